@@ -10,10 +10,12 @@ import pytest
 
 import balance
 from balance.cli import run
-from balance.runs import publish
+from balance.runs import publish, trainer
+from balance.runs.store.players import PlayerCache
 from tests.studies import without_charts
 
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+TRAIN_SECONDS = 0.2
 PAGE_TEST = "test_page_"
 SENTENCES = range(3, 13)  # in the opening of a report
 NOT_NUMBERS = {"nan", "nan%", "inf", "None"}
@@ -86,6 +88,29 @@ def write_replays():
 @pytest.fixture
 def linked_replays(write_replays, monkeypatch):
     monkeypatch.setattr(publish, "_write_replays", write_replays)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def short_training():
+    """The players of a user's game train for a moment, unchecked, and no test finds those of another."""
+    with pytest.MonkeyPatch.context() as patch:
+        real = trainer.check_players
+        patch.setattr(trainer, "TRAINING_SECONDS", TRAIN_SECONDS)
+        patch.setattr(trainer, "user_cache", lambda: None)
+        patch.setattr(trainer, "check_players", lambda _, networks, *__: (networks, None))
+        yield real
+
+
+@pytest.fixture
+def checked_players(short_training, monkeypatch):
+    monkeypatch.setattr(trainer, "check_players", short_training)
+
+
+@pytest.fixture
+def player_cache(tmp_path, monkeypatch):
+    """Players are kept, in the folder that this returns."""
+    monkeypatch.setattr(trainer, "user_cache", lambda: PlayerCache(tmp_path / "cache"))
+    return tmp_path / "cache"
 
 
 @pytest.fixture

@@ -176,6 +176,12 @@ class StudyOptions(BaseModel):
         ),
     ] = []
     plain_python: Annotated[Switch, Flag("", "Run your .py game or strategy uncompiled.")] = False
+    train_seconds: Annotated[
+        Positive, Flag("N", "Seconds of one core that train the players of your own game. Default: 90.")
+    ] = None
+    networks_of: Annotated[
+        NameOrPath, Flag("RUN", "Play your own game by the networks that this run trained.", is_stored=False)
+    ] = ""
 
     games: Annotated[
         GameCount, _games_flag("N", "Games for each scenario: 100000, 100k, 1e6 or 1,000,000.")

@@ -87,6 +87,27 @@ class Progress:
         with self._bar if self._live else nullcontext():
             yield
 
+    @contextmanager
+    def aside(self, text: str, work: float) -> Iterator[Callable[[float], None]]:
+        """Show a task that plays none of the study's games. The function that is yielded counts its work."""
+        started = last_line = time.perf_counter()
+        done = 0.0
+
+        def advance(more: float) -> None:
+            nonlocal done, last_line
+            done += more
+            now, part = time.perf_counter(), done / max(work, done)
+            left = f"{duration((now - started) * (1 - part) / part)} left"
+            self._bar.update(self._task, completed=part, description=f"{text}: {left}")
+            if not self._live and now - last_line >= _SECONDS_PER_LINE and part < 1:
+                last_line = now
+                self.say(f"{part:.0%} done, {left}")
+
+        if not self._live:
+            self.say(f"{text}.")
+        with self.step(text, 0, 1):
+            yield lambda more: advance(more) if more else None
+
     def found(self, games: int, work: float) -> None:
         """Count games that an earlier, stopped call played, and take their work off the total."""
         self.games_found += games

@@ -11,6 +11,7 @@ from balance.base.inputs import with_files_renamed
 from balance.base.options import StudyOptions
 from balance.runs.store.copies import GAME_COPY
 from balance.runs.store.folder import RunFolder
+from balance.runs.store.players import PlayerStore
 from balance.runs.studies import STUDIES, study_named
 
 _SIZE = ("games", "precision", "doubt", "seed")
@@ -46,6 +47,8 @@ def options_on_copies(folder: RunFolder) -> StudyOptions:
 def command_again(folder: RunFolder) -> str:
     """The command that plays the same games."""
     arguments, keywords = options_on_copies(folder).record()
+    if not PlayerStore(folder.path).is_empty:
+        keywords["networks_of"] = folder.shown_path.as_posix()
     return command_line(folder.manifest.study, *arguments, **keywords | dict.fromkeys(_OUTPUT))
 
 

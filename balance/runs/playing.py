@@ -4,7 +4,7 @@ import math
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
@@ -17,6 +17,7 @@ from balance.runs.store.folder import RunFolder
 from balance.runs.store.rows import has_chunk, write_chunk
 from balance.scenarios.batch import Batch
 from balance.scenarios.reduction import Played, Reduction
+from balance.scenarios.scenario import Scenario
 from balance_reports.evidence.figures import ScenarioRows
 from balance_reports.evidence.model import merge
 from balance_reports.evidence.rows import StoredRows
@@ -103,10 +104,20 @@ class TaskRunner:
     """Plays the reductions of one run."""
 
     def __init__(
-        self, folder: RunFolder, executor: Executor, progress: Progress, meanwhile: Callable[[], None]
+        self,
+        folder: RunFolder,
+        executor: Executor,
+        progress: Progress,
+        meanwhile: Callable[[], None],
+        with_players: Callable[[Scenario], Scenario],
     ) -> None:
-        """`meanwhile` runs in the background during play, which leaves the interpreter free."""
-        self._meanwhile = meanwhile
+        """`meanwhile` runs in the background during play, which leaves the interpreter free.
+
+        `with_players` gives a scenario the networks that it awaits.
+        """
+        self._meanwhile, self._with_players = meanwhile, with_players
+        # A study knows a batch by its identity, so only the jobs and the folder see it with its networks.
+        self._ready: dict[Batch, Batch] = {}
         self._folder, self._executor, self._progress = folder, executor, progress
         self.played = Played()
         self.games: dict[Batch, int] = {}  # This counts the games played so far, by batch.
@@ -128,7 +139,9 @@ class TaskRunner:
         reductions = [reduction for reduction in dict.fromkeys(reductions) if reduction not in self.played]
         lengths = {batch: self.games.get(batch, batch.games) for batch in batches_of(reductions)}
         new = [batch for batch in lengths if batch not in self.games]
-        for batch, checksum in zip(new, self._executor.results(map(Checksum, new)), strict=True):
+        self._ready |= {batch: replace(batch, scenario=self._with_players(batch.scenario)) for batch in new}
+        ready = [self._ready[batch] for batch in new]
+        for batch, checksum in zip(ready, self._executor.results(map(Checksum, ready)), strict=True):
             self._folder.add(batch, batch.tables_made(keep_rows=True) if keep_rows else (), checksum)
         if new:
             self._folder.save()
@@ -190,7 +203,7 @@ class TaskRunner:
         """Play from after game `played` to game `up_to`. Evidence is merged in the order of the tasks."""
         tasks = list(stage.tasks(played, up_to, chunk_games))
         is_stored = [self._is_stored(task) for task in tasks]
-        missing = (task for task, stored in zip(tasks, is_stored, strict=True) if not stored)
+        missing = (self._job(task) for task, stored in zip(tasks, is_stored, strict=True) if not stored)
         merged = {
             reduction: self.played[reduction] for reduction in stage.last_games if reduction in self.played
         }
@@ -215,6 +228,16 @@ class TaskRunner:
             if batch in stage.new:
                 self.games[batch] = last_game
                 self._folder.note_played(batch.name, last_game, task.chunk_games)
+
+    def _job(self, task: Task) -> Task:
+        return replace(
+            task,
+            reductions=[
+                (Reduction(reduction.function, *reduction.arguments_with(self._ready)), last_game)
+                for reduction, last_game in task.reductions
+            ],
+            with_rows=[self._ready[batch] for batch in task.with_rows],
+        )
 
     def _count(self, task: Task, stage: Stage, *, was_stored: bool) -> None:
         games = {batch: last_game - task.first_game + 1 for batch, last_game in task.last_games.items()}

@@ -1,7 +1,7 @@
 """One call of a study: its options, the set-up that they describe, and the run that it resumes, if any."""
 
-from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 from functools import cache
 from inspect import Parameter, Signature, getdoc
 from textwrap import fill
@@ -12,6 +12,7 @@ from balance.base.inputs import Inputs, with_files_renamed
 from balance.base.options import StudyOptions
 from balance.runs.result import Result
 from balance.runs.store.folder import RunFolder
+from balance.runs.store.players import Players
 from balance.runs.studies import Study
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.registry import game_flag, game_options, is_registered
@@ -27,6 +28,18 @@ class Request(Generic[Options]):
     options: Options
     setup: ScenarioOptions
     resumed: RunFolder | None = None
+    # A study that starts again with a stronger player brings the players that it had trained.
+    trained: Mapping[str, Players] = field(default_factory=dict)
+
+
+class StrongerPlayerError(Exception):
+    """Raised when another strategy has beaten a study's default players, before any of its games is played.
+
+    The study starts again with that one, since how many games it plays depends on who plays them.
+    """
+
+    def __init__(self, strategy: str, seed: int, trained: Mapping[str, Players]) -> None:
+        self.keywords, self.trained = {"strategy": strategy, "seed": seed}, trained
 
 
 def flags_of(study: Study, users_options: Sequence[Flag] = ()) -> dict[str, Flag]:
@@ -35,6 +48,8 @@ def flags_of(study: Study, users_options: Sequence[Flag] = ()) -> dict[str, Flag
     Where a game's option has the name of one of the study's, `--set` still reaches the game's.
     """
     own = study.options.flags() | {"game": game_flag(study.game)}
+    if study.game:  # A shipped game comes with its network.
+        own = {name: flag for name, flag in own.items() if name not in ("train_seconds", "networks_of")}
     of_games = {
         flag.keyword: flag
         for flag in (*game_options(study.game), *users_options)
@@ -45,6 +60,23 @@ def flags_of(study: Study, users_options: Sequence[Flag] = ()) -> dict[str, Flag
 
 def call_study(
     study: Study, arguments: Sequence[Any], keywords: Mapping[str, Any], resumed: RunFolder | None = None
+) -> Result:
+    keywords = {
+        name: list(value) if isinstance(value, Iterator) else value for name, value in keywords.items()
+    }
+    try:
+        return _call(study, arguments, keywords, resumed, {})
+    except StrongerPlayerError as stronger:
+        keywords, trained = keywords | stronger.keywords, stronger.trained
+    return _call(study, arguments, keywords, resumed, trained)
+
+
+def _call(
+    study: Study,
+    arguments: Sequence[Any],
+    keywords: Mapping[str, Any],
+    resumed: RunFolder | None,
+    trained: Mapping[str, Players],
 ) -> Result:
     with collected() as notices:
         notices += resumed.manifest.request.notices if resumed else []
@@ -65,7 +97,7 @@ def call_study(
             )
         options = with_files_renamed(options, inputs.short_name)
         setup = ScenarioOptions.of(options.replace(game=study.game or options.game), inputs)
-        result: Result = getattr(study.module, study.name)(Request(study, options, setup, resumed))
+        result: Result = getattr(study.module, study.name)(Request(study, options, setup, resumed, trained))
         return result
 
 
@@ -95,7 +127,7 @@ def _public_function(study: Study, flags: tuple[Flag, ...]) -> Callable[..., Res
     def function(*arguments: Any, **keywords: Any) -> Result:
         return call_study(study, arguments, keywords)
 
-    defaults = {name: field.default for name, field in study.options.model_fields.items()}
+    defaults = {name: option.default for name, option in study.options.model_fields.items()}
     defaults["game"] = study.game or defaults["game"]
     parameters = [_parameter(flag, defaults.get(flag.keyword)) for flag in flags]
     signature = Signature(sorted(parameters, key=lambda parameter: parameter.kind), return_annotation=Result)

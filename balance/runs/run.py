@@ -5,6 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -25,21 +26,25 @@ from balance.runs.plan import Plan, Work
 from balance.runs.playing import Reductions, TaskRunner, Width, batches_of
 from balance.runs.publish import prepare_to_publish, publish
 from balance.runs.recording import new_manifest, open_folder
-from balance.runs.request import Request
+from balance.runs.request import Request, StrongerPlayerError
 from balance.runs.result import SUMMARY_FORMAT, Result
 from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.copies import keep_game_files
 from balance.runs.store.folder import RunFolder
-from balance.runs.store.locations import RUNS_FOLDER
+from balance.runs.store.locations import RUNS_FOLDER, find_run
 from balance.runs.store.manifest import Timing
+from balance.runs.store.players import PlayerStore
 from balance.runs.supported import require_supported
+from balance.runs.trainer import Trainer
 from balance.scenarios.batch import Batch
 from balance.scenarios.game_spec import GameSpec, Part
 from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
+from balance_reports.evidence.checks import PlayersCheck
 from balance_reports.evidence.model import Found
 from balance_reports.evidence.rows import StoredRows
 from balance_sim.core.errors import InputError, require
+from balance_strategies.roster import DEFAULT
 
 _PRECISION_ROOM = 20  # Without --games, a precision may take up to this many times the default games.
 
@@ -58,6 +63,19 @@ class Run:
             not (options.cluster and options.threads),
             "--threads does not go with --cluster, whose workers have their own --nthreads.",
         )
+        require(
+            bool(game.source) or not (options.train_seconds or options.networks_of),
+            f"{game.rules.title} comes with its network, so --train-seconds and --networks-of do not apply. "
+            "'balance train' adapts it.",
+        )
+        self.trainer = Trainer(
+            options.train_seconds,
+            self.progress,
+            is_brief=bool(game.source and game.source.plain),
+            stores=_player_stores(request),
+            known=request.trained,
+        )
+        self._main: Scenario | None = None  # This is the scenario whose players the report tells of.
         self._numbers: Counter[str] = Counter()
         self._checks: list[Check]
         self._runner: TaskRunner
@@ -80,29 +98,39 @@ class Run:
         tunings: Sequence[Work] = (),
         *,
         judges_players: bool = False,
+        later_sides: int = 0,
     ) -> Result:
         """Say what will be played, with the main batch first. The result is all that a dry run returns.
 
         Unless the study judges its players itself, those of a user's game are also tried against chance.
+        `later_sides` counts the scenarios that will be `adapted`, and that only a search will settle.
         """
         options, resumed = self.options, self.request.resumed
         if self.game.source and not options.dry_run:
             require_supported((batch.scenario for batch in batches), self.progress.compiling)
-        subject = Subject(batches, self.fresh_seed, options.doubt, judges_players)
+        training = self.trainer.plan((batch.scenario for batch in batches), later_sides)
+        self._main = None if judges_players else batches[0].scenario
+        self._seat_the_strongest()
+        subject = Subject(
+            batches, self.fresh_seed, options.doubt, judges_players, checked=self._players_check
+        )
         self._checks = [check(subject) for check in CHECKS]
         of_checks = [batch for check in self._checks for batch in check.batches]
-        plan = Plan([*batches, *of_checks], tunings, self.keep_rows)
+        plan = Plan([*batches, *of_checks], [*tunings, training] if training else tunings, self.keep_rows)
         with closing(self._new_executor()) as executor:
             self.threads = executor.threads
         if not (options.dry_run or self.precision):
             folder = resumed.path if resumed else user_path(options.out or RUNS_FOLDER, "--out")
             plan.require_room(folder, resumed=bool(resumed))
-        self.progress.expect(plan.seconds)
+        self.progress.expect(plan.seconds - (training.seconds if training else 0))
         outline = plan.outline(len(batches), self.seed, self.threads)
         lines = [f"{what}.", f"{outline}." if plan.games else "No game is played.", f"{resolution}."]
         if self.precision:
             lines[1:] = [f"At most {outline}.", f"It stops at a precision of ±{self.precision:g}."]
         notices = [f"Note: {notice}" for notice in self.request.setup.inputs.notices]
+        lines += [training.note(self.threads)] if training else []
+        if self.request.trained:
+            lines.append(f"{options.strategy[0]} beat the trained players, so it plays instead.")
         lines += [*(check.plan_note for check in self._checks if check.plan_note), *notices]
         if not options.dry_run:
             self.progress.say("\n".join(lines))
@@ -116,6 +144,18 @@ class Run:
         }
         needs = plan.needs(len(batches), self.threads)
         return Result("The plan", {**about, "games": 0, "findings": lines, "plan": needs})
+
+    def _players_check(self) -> PlayersCheck | None:
+        return self._main and self.trainer.check_of(self._main)
+
+    def _seat_the_strongest(self) -> None:
+        is_default = self._main and self._main.awaits_network and self.options.strategy == [DEFAULT]
+        if is_default and (check := self._players_check()) and check.stronger:
+            raise StrongerPlayerError(check.stronger, self.seed, self.trainer.known)
+
+    def with_players(self, scenario: Scenario) -> Scenario:
+        """The scenario with the networks that it awaits, for games that are played in no batch."""
+        return self.trainer.with_players(scenario, self.executor)
 
     def _new_executor(self) -> Executor:
         if not self.options.cluster:
@@ -135,12 +175,15 @@ class Run:
         with ExitStack() as stack:
             self.executor = stack.enter_context(closing(self._new_executor()))
             self.folder = open_folder(stack, self.request, name, manifest)
-            self._runner = TaskRunner(
-                self.folder, self.executor, self.progress, partial(prepare_to_publish, self.game)
-            )
+            meanwhile = partial(prepare_to_publish, self.game)
+            self._runner = TaskRunner(self.folder, self.executor, self.progress, meanwhile, self.with_players)
             try:
+                self.trainer.keep_in(PlayerStore(self.folder.path))
+                if self._main:
+                    self.with_players(replace(self._main, adapted_to=None))
+                    self._seat_the_strongest()
                 yield self.folder
-            except InputError:
+            except (InputError, StrongerPlayerError):
                 if not self.request.resumed:
                     self.folder.abandon()
                 raise
@@ -188,7 +231,9 @@ class Run:
         """Keep the evidence, play the checks and publish. `probe` measures the headline for `--doubt`."""
         if evidence is not None:
             self.folder.keep_evidence(evidence)
-        outcome = StudyResults(self._runner.played, self._runner.games, probe, self._play_aside)
+        outcome = StudyResults(
+            self._runner.played, self._runner.games, probe, self._play_aside, self.executor
+        )
         for check in self._checks:
             if found := check.evidence(outcome):
                 self.folder.keep_evidence(found, check.file)
@@ -201,3 +246,14 @@ class Run:
         self.folder.finish(games + self.progress.games_found - self._runner.games_replayed - aside, timing)
         self._runner.remove_stale_sums()
         return publish(self.folder, png=self.options.png, show=self.options.open, progress=self.progress)
+
+
+def _player_stores(request: Request[StudyOptions]) -> list[PlayerStore]:
+    """The runs whose players come before those in the cache."""
+    if request.resumed:
+        return [PlayerStore(request.resumed.path)]
+    if not (run := request.options.networks_of):
+        return []
+    store = PlayerStore(find_run(run))
+    require(not store.is_empty, f"--networks-of: {run} trained no players.")
+    return [store]

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -131,7 +132,8 @@ def _require_rivals(scenario: Scenario, script: Script, on_compile: OnCompile) -
 def _games(scenario: Scenario, on_compile: OnCompile) -> Iterator[NDArray[Any]]:
     """Yield the results of growing batches: of random players, then of the study's own, who may do better."""
     at_random = scenario.played_by("random")
-    for table, least in ((at_random, _MIN_RANDOM_GAMES), (scenario, _FIRST_GAMES)):
+    own = replace(scenario, seats=tuple(map(scenario.game.roster.without_training, scenario.seats)))
+    for table, least in ((at_random, _MIN_RANDOM_GAMES), (own, _FIRST_GAMES)):
         games, played = int(min(_MAX_GAMES, max(least, _SECONDS / table.seconds_per_game))), 0
         engine = Engine(table, on_compile)
         while played < games:

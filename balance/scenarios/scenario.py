@@ -99,6 +99,8 @@ class Scenario:
     setup: Setup
     # If there are more strategies than players, each game draws its own from them.
     seats: tuple[Strategy, ...]
+    # A study that trains the players trains them further for this set-up. See `adapted`.
+    adapted_to: Setup | None = None
 
     @property
     def players(self) -> int:
@@ -122,7 +124,21 @@ class Scenario:
 
     def has_players_of(self, other: "Scenario") -> bool:
         """Whether the two scenarios have the same strategy in every seat that both have."""
-        return all(mine == theirs for mine, theirs in zip(self.seats, other.seats, strict=False))
+        pairs = zip(self.seats, other.seats, strict=False)
+        return all(mine.as_named() == theirs.as_named() for mine, theirs in pairs)
+
+    @property
+    def awaits_network(self) -> bool:
+        return any(seat.awaits_network for seat in self.seats)
+
+    def with_network(self, content: bytes) -> "Scenario":
+        """A copy with that network's file in each seat that awaits one."""
+        seats = (seat.with_network(content) if seat.awaits_network else seat for seat in self.seats)
+        return replace(self, seats=tuple(seats))
+
+    def adapted(self) -> "Scenario":
+        """The scenario as one side of a comparison. Copies of it that are changed keep its players."""
+        return replace(self, adapted_to=self.setup)
 
     def is_same_game(self, other: "Scenario") -> bool:
         """Whether every seed must go the same way in both scenarios, however they were written."""
@@ -255,12 +271,11 @@ class Scenario:
         pack, options = pack or self.pack, options | given
         pack = change_pack(self.game.rules.schema, pack, changes) if changes else pack
         setup = valid_setup(self.game, players, pack, {**self.setup.options, **options})
+        changed = replace(self, setup=setup, adapted_to=self.adapted_to if players == self.players else None)
         if self.is_mixed:
-            return replace(self, setup=setup)
+            return changed
         alike = len(set(self.seat_names)) == 1
-        return replace(
-            self, setup=setup, seats=_seated(self.seats[:1] if alike else self.seats, setup.players)
-        )
+        return changed.seated(self.seats[:1] if alike else self.seats)
 
     def require_rivals(self, study: str, instead: str = "simulate and compare work for one player") -> None:
         require(self.players > 1, f"{study} makes no sense for one player: {instead}.")

@@ -53,7 +53,7 @@ from balance_reports.studies.components.report import components_report
 from balance_reports.studies.rebalance.evidence import Harm
 from balance_sim.core.errors import GameStoppedError, InputError, require, unknown
 from balance_sim.packs.tables.values import normalize
-from balance_strategies.roster import LEARNED
+from balance_strategies.roster import DEFAULT, LEARNED
 
 _REPRICING_SHARE, _WHOLE_GAMES = 0.3, 0.03  # Both are parts of the study's size.
 _MIN_WHOLE_GAMES = 30
@@ -206,7 +206,9 @@ def _survey(run: Run, scenario: Scenario, trials: int) -> Batch:
 
 
 def _second_opinion(scenario: Scenario, seed: int, size: int) -> list[Batch]:
-    if not scenario.game.roster.has(LEARNED) or all(seat.network for seat in scenario.seats):
+    # A game whose file has its own default is not trained just for this.
+    has_networks = scenario.game.roster.has(LEARNED) or scenario.strategy(DEFAULT).awaits_network
+    if not has_networks or all(seat.network or seat.awaits_network for seat in scenario.seats):
         return []
     return [trial_batch(f"seldom-taken@{LEARNED}", scenario.played_by(LEARNED), seed, size * _SECOND_OPINION)]
 

@@ -19,6 +19,7 @@ from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import RunFolder
+from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import match_orders, with_unique_names
 from balance_reports.evidence.matches import MatchEvidence, known_level, places_in
 from balance_reports.page.report import Report
@@ -59,14 +60,9 @@ def tournament(request: Request[Options]) -> Result:
     contest, players = scenario.contest, scenario.players
     if contest.is_for_score(players):
         scenario.require_rivals("tournament", "compare --with strategy=NAME sets two scores side by side")
-    roster, given = scenario.game.roster, options.strategies
-    default_names = (
-        filter(roster.has, _LADDER)
-        if ladder or not roster.styles
-        else dict.fromkeys([DEFAULT, *roster.styles])
-    )
+    given = options.strategies or _default_entrants(scenario, ladder)
     entrants = with_unique_names(
-        [scenario.strategy(name, setup.inputs, plain=setup.plain_python) for name in given or default_names]
+        [scenario.strategy(name, setup.inputs, plain=setup.plain_python) for name in given]
     )
     require(len(entrants) > 1, "A tournament needs two strategies or more, such as: balanced random.")
     run = Run(request, scenario.game)
@@ -90,6 +86,16 @@ def tournament(request: Request[Options]) -> Result:
         found = [_play(run, match) for match in matches]
         probe = _final(run, matches[-1], found[-1]) if options.doubt else None
         return run.finish(TournamentEvidence(matches=found), probe)
+
+
+def _default_entrants(scenario: Scenario, ladder: bool) -> list[str]:
+    roster = scenario.game.roster
+    if roster.styles and not ladder:
+        return list(dict.fromkeys([DEFAULT, *roster.styles]))
+    if scenario.awaits_network:
+        # The default is `learned`. A search by random play has no known place among the networks' rungs.
+        return ["random", NOVICE, DEFAULT, EXPERT, *([] if ladder else [SEARCH])]
+    return list(filter(roster.has, _LADDER))
 
 
 def _play(run: Run, match: Match) -> MatchEvidence:

@@ -76,7 +76,7 @@ def tune(request: Request[Options]) -> Result:
     if options.dry_run:
         return plan
     with run.recording(scenario, games=tuning.games) as folder:
-        history = tune_in(run, tuning)
+        history = tune_in(run, replace(tuning, scenario=run.with_players(scenario)))
         folder.write(WEIGHTS_FILE, _weights_file(tuning, history[-1]).encode())
         matches = {
             number: match_of(

@@ -55,7 +55,9 @@ _NEEDED_BY = {
 def _tables(scenario: Scenario, *, searching: bool) -> list[Scenario]:
     roster = scenario.game.roster
     names = ["random", DEFAULT, *(roster.styles if scenario.game.source else ())]
-    tables = [scenario.played_by(name) for name in dict.fromkeys(names)]
+    tables = [
+        scenario.seated([roster.without_training(scenario.strategy(name))]) for name in dict.fromkeys(names)
+    ]
     return [table for table in tables if searching or table.seats[0].kernel != SEARCH]
 
 

@@ -1,6 +1,7 @@
 """`balance.start`: a game to step through from Python."""
 
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from copy import copy
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -13,8 +14,10 @@ from balance.base.flags import DEFAULT_GAME
 from balance.base.inputs import Inputs
 from balance.base.options import StudyOptions
 from balance.base.progress import Progress
-from balance.base.values import Changes, Names, parse_int, seed_or_fresh
+from balance.base.values import Changes, Names, parse_int, seed_or_fresh, thread_count
+from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.engine.stepping import Player, diagnosis, new_stepper, seated_strategies
+from balance.runs.trainer import Trainer
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.registry import options_of
 from balance.scenarios.scenario import Scenario
@@ -22,7 +25,7 @@ from balance_sim.core.chance import game_stream
 from balance_sim.core.errors import InputError, listed, require, shortened, unknown
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.stepping import Stepper
-from balance_strategies.roster import DEFAULT
+from balance_strategies.roster import DEFAULT, Strategy
 
 _KEYWORDS = ("game", "players", "strategy", "pack", "set", "seed", "number", "moves", "plain_python")
 _MAX_LISTED = 8  # An error names this many of the legal moves.
@@ -77,12 +80,14 @@ class State:
     def __init__(self, scenario: Scenario, seed: int, number: int, plain_python: bool) -> None:
         self.seed, self.number, self.players = seed, number, scenario.players
         self._scenario, self._plain_python = scenario, plain_python
-        self._on_compile = Progress().compiling
+        progress = Progress()
+        self._on_compile = progress.compiling
         self._stream = game_stream(np.uint64(seed), number)
         self._seats = seated_strategies(scenario, self._stream)
         self.strategies = tuple(strategy.name for strategy in self._seats)
         self.history = ()
         self._asked: dict[tuple[int, str], Player] = {}  # Copies share these, since each is slow to make.
+        self._trainer = Trainer(None, progress, is_brief=True)
         self._game = new_stepper(scenario, self._on_compile)
         self._game = self._on_copy(lambda game: game.start(self._stream))[0]
 
@@ -208,6 +213,8 @@ class State:
         """The move that a strategy would make now, from what the seat to move can see. Nothing changes.
 
         The answer depends only on the moves so far. With the seats' own strategies, they are a study's moves.
+        In a game of your own, a network is the one that studies have kept. If there is none for this set-up,
+        it first trains for a few seconds.
 
         Args:
             strategy: A built-in name, or a .toml, .py or .npz file. By default it is the seat's own.
@@ -226,11 +233,17 @@ class State:
         # A player is put back only once it has answered. So none is used after an error, or by two threads.
         key = seat, asked.model_dump_json()
         player = self._asked.pop(key, None) or Player(
-            self._scenario, asked, self.seed, self.number, seat, self._on_compile
+            self._scenario, self._with_network(asked), self.seed, self.number, seat, self._on_compile
         )
         code = player.choose(self._game)
         self._asked[key] = player
         return self._moves([code])[0]
+
+    def _with_network(self, strategy: Strategy) -> Strategy:
+        if not strategy.awaits_network:
+            return strategy
+        with closing(ThreadExecutor(thread_count(None), self._on_compile)) as executor:
+            return self._trainer.with_players(self._scenario.seated([strategy]), executor).seats[0]
 
     def __repr__(self) -> str:
         now = "over" if self.is_over else f"seat {self.seat} to move in round {self.round}"

@@ -53,6 +53,16 @@ class Strategy(Model):
     network: str = Field(default="", pattern=DIGEST, repr=False)  # This is the hash of the network's file.
     # A run keeps this file beside its record.
     network_file: bytes = Field(default=b"", exclude=True, repr=False)
+    # A study trains this strategy's network for the game that it studies, and supplies it just before play.
+    is_trained_by_study: bool = Field(default=False, exclude_if=lambda is_so: not is_so)
+
+    @property
+    def awaits_network(self) -> bool:
+        return self.is_trained_by_study and not self.network
+
+    def as_named(self) -> "Strategy":
+        """The strategy as the user named it, without a network that a study supplied."""
+        return self.without_file().model_copy(update={"network": ""}) if self.is_trained_by_study else self
 
     def looking_ahead(self) -> "Strategy":
         """`expert`, with this strategy's network."""
@@ -100,9 +110,15 @@ class Roster:
         )
 
     def has(self, name: str) -> bool:
+        """Whether there is such a strategy. `learned` and `expert` count only with a shipped network."""
         if name in (LEARNED, EXPERT):
             return name in self.about and bool(self.network)
         return bool(self.styles) if name == MIXED else name in self.about
+
+    @property
+    def names(self) -> list[str]:
+        """All that a user can ask for."""
+        return list(filter(self.has, [*self.about, MIXED]))
 
     @property
     def network(self) -> bytes:
@@ -155,7 +171,7 @@ class Roster:
         if path.suffix.lower() == NETWORK_SUFFIX:
             content = load_network(path)
             self.require_network(content, str(path))
-            return self._shipped[LEARNED].with_network(content).named(path.stem)
+            return self.for_self_play().with_network(content).named(path.stem)
         if path.suffix.lower() == ".py":
             require(USER_KERNEL in self.kernels, f"{self.game} takes no strategy written in Python.")
             weights = self._shipped[DEFAULT].weights
@@ -174,11 +190,11 @@ class Roster:
 
     def _built_in(self, name: str) -> Strategy:
         require(normalize(name) != MIXED, f"'{MIXED}' is a whole table, and cannot take one seat.")
-        if not self.has(normalize(name)):
-            problem = unknown("strategy", name, filter(self.has, [*self.about, MIXED]))
+        if normalize(name) not in self.names:
+            problem = unknown("strategy", name, self.names)
             raise InputError(f"{problem} For a file of your own, give its path, with .py, .toml or .npz.")
         name = normalize(name)
-        if name in (LEARNED, EXPERT):
+        if name in (LEARNED, EXPERT) and self.network:
             return self._shipped[name].with_network(self.network)
         return self._shipped.get(name) or self._from_file(self._file(name))
 
@@ -196,13 +212,15 @@ class Roster:
             base = self._built_in(str(document.get("base", DEFAULT)))
         except InputError as error:
             raise InputError(f"{path}, base: {error}") from None
-        changes = self._changes(path, document)
+        changed = self._with_changes(base, self._changes(path, document), path).named(path.stem)
+        self._validate_weights(changed, str(path))
+        return changed
+
+    def _with_changes(self, base: Strategy, changes: Mapping[str, float], path: Path) -> Strategy:
         require(
             not (changes and base.kernel in _UNWEIGHTED), f"{path}: {base.name} has no weights to change."
         )
-        changed = base.with_weights(changes).named(path.stem)
-        self._validate_weights(changed, str(path))
-        return changed
+        return base.with_weights(changes)
 
     def _changes(self, path: Path, document: Mapping[str, Any]) -> dict[str, float]:
         """The weights under `[weights]`, or at the top where that heading was left out."""
@@ -254,7 +272,11 @@ class Roster:
 
     def for_self_play(self) -> Strategy:
         """`learned` with no network, which training supplies."""
-        return self._shipped[LEARNED]
+        return self._shipped[LEARNED].model_copy(update={"is_trained_by_study": False})
+
+    def without_training(self, strategy: Strategy) -> Strategy:
+        """The strategy, or if it awaits a network, another that can test the rules at once."""
+        return strategy
 
     def prepare_state(self, state: Any, seats: Sequence[Strategy]) -> None:
         """Tell a state in which only these strategies will play what they do not need it to keep."""

@@ -124,7 +124,10 @@ class Lineup:
         }
         for number, call in calls.items():
             workspace.addresses[number] = self._addresses[number] or call.address
-        return Buffers(state, workspace, calls, roster.seat_networks(workspace, self._seats, self._setup))
+        # Laying out a network's inputs parses Python, which two threads cannot safely do at once.
+        with preparing:
+            networks = roster.seat_networks(workspace, self._seats, self._setup)
+        return Buffers(state, workspace, calls, networks)
 
     def strategy_call(self, seat: int, *arguments: Any) -> Callable[[], int]:
         """A call of one seat's strategy from Python, on the game, pack, moves, agent and workspace given."""

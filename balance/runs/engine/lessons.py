@@ -47,6 +47,7 @@ class Lesson:
         """Return the network, and how many games it played."""
         with preparing:
             compile_backward(on_compile)
+            cast(OwnRoster, self.scenario.game.roster).layout(self.scenario.setup)
         pupil = _Pupil(self, on_compile)
         pupil.train()
         return pupil.network(), pupil.games

@@ -1,6 +1,6 @@
 """What does my change do?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
 from balance.base.flags import TRUST, Files, Flag, Panel
@@ -112,6 +112,8 @@ def compare(request: Request[Options]) -> Result:
     require(retune or options.tune_games is None, "--tune-games goes with --retune.")
     baseline, changes = setup.scenario(), parse_changes(texts)
     scenarios = {BASELINE: baseline} | {change.name: change.applied(baseline, setup) for change in changes}
+    if _has_other_setups(scenarios.values()):
+        scenarios = {name: scenario.adapted() for name, scenario in scenarios.items()}
     run = Run(request, baseline.game)
     costs, batches_per_side = baseline.costs, 1 + (_RETUNED_BATCHES if retune else 0)
     default_games = round_down(
@@ -166,6 +168,12 @@ def compare(request: Request[Options]) -> Result:
         ]
         sweeps = changes[0].swept if len(texts) == 1 else ()
         return run.finish(*_checked(run, found, ranker, cards, sweeps))
+
+
+def _has_other_setups(scenarios: Collection[Scenario]) -> bool:
+    """Whether the sides differ in more than their strategies and player counts, which train their own."""
+    setups = {(side.players, side.pack.fingerprint(), repr(side.setup.options)) for side in scenarios}
+    return len(setups) > len({side.players for side in scenarios})
 
 
 def _resolution(baseline: Scenario, games: int) -> str:

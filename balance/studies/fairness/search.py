@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -14,6 +14,7 @@ from balance.scenarios.game_spec import Amounts, Groups, Handicap, HouseRule
 from balance.scenarios.reduction import Reduction, for_each
 from balance.scenarios.scenario import Scenario
 from balance.studies.shared.appraisal import Runner
+from balance.studies.shared.robustness import has_experts, with_lineup
 from balance_reports.evidence.figures import headline_changes
 from balance_reports.evidence.goals import totals_of
 from balance_reports.evidence.model import merge
@@ -70,9 +71,10 @@ def skill_tables(scenario: Scenario) -> dict[str, Scenario]:
         return {",".join(scenario.seat_names): scenario}
     skills = (NOVICE, DEFAULT if own in (NOVICE, EXPERT) else own, EXPERT)
     return {
-        name: scenario if name == own else scenario.played_by(name)
+        name: scenario if name == own else with_lineup(scenario, name)
         for name in skills
-        if name == own or name == DEFAULT or scenario.game.roster.has(name)
+        if name in (own, DEFAULT)
+        or (has_experts(scenario) if name == EXPERT else scenario.game.roster.has(name))
     }
 
 
@@ -243,7 +245,9 @@ class FixSearch:
         rule = () if fix.rule is None else self.rules[fix.rule].changes
         return [*rule, *(handicap.change(amounts) for handicap, amounts in self._amounts(fix, scenario))]
 
-    def _batches(self, parts: Mapping[Fix, float], seed: int, stage: str) -> dict[tuple[Fix, str], Batch]:
+    def _batches(
+        self, parts: Mapping[Fix, float], seed: int, stage: str, *, are_adapted: bool = False
+    ) -> dict[tuple[Fix, str], Batch]:
         batches = {}
         for fix, part in parts.items():
             # Tables of one set-up share its changed pack, which is slow to make.
@@ -252,7 +256,8 @@ class FixSearch:
                 changes, setup = self._changes(fix, players), id(players.setup)
                 changed[setup] = changed.get(setup) or players.replace(changes=changes)
                 name = f"{';'.join(changes) or 'no change'}@{table}-{stage}"
-                scenario = Scenario(changed[setup].game, changed[setup].setup, players.seats)
+                scenario = replace(players, setup=changed[setup].setup)
+                scenario = scenario.adapted() if are_adapted else scenario
                 batches[fix, table] = Batch(
                     name, scenario, seed, self._games_at(table, part), GAMES_AND_SEATS
                 )
@@ -264,7 +269,7 @@ class FixSearch:
         self.tried = merge(self.tried, run.play(wins.values()).of(wins))
 
     def _confirmed(self, run: Runner, finalists: Mapping[Fix, float]) -> list[FixEvidence]:
-        batches = self._batches(finalists, run.fresh_seed("fixes"), "fresh")
+        batches = self._batches(finalists, run.fresh_seed("fixes"), "fresh", are_adapted=len(finalists) > 1)
         scenario, totals = self.scenario, for_each(totals_of, batches)
         own = next(name for name, table in self.tables.items() if table is scenario)
         present = self._present, own

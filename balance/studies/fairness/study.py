@@ -55,6 +55,7 @@ from balance_reports.studies.simulate.evidence import headline_figures
 from balance_sim.core.errors import require
 
 _GAMES = 100_000
+_FINALISTS = 3  # With one handicap, about this many fixes are confirmed, counting the rule as it is.
 
 
 @dataclass(frozen=True)
@@ -91,10 +92,12 @@ class _Setup:
     def amounts_with(self, extras: Amounts) -> Amounts:
         return self.handicap.amounts_with(self.scenario.setup, extras)
 
-    def batch(self, extras: Amounts, seed: int, games: float, purpose: str) -> Batch:
+    def batch(self, extras: Amounts, seed: int, games: float, purpose: str, *, adapts: bool = False) -> Batch:
+        """With `adapts`, the players are adapted to the extras, if those are a change."""
         amounts, scenario = self.amounts_with(extras), self.scenario
         if extras != self.present_extras:
             scenario = scenario.replace(changes=[self.handicap.change(amounts)])
+            scenario = scenario.adapted() if adapts else scenario
         name = "-".join([self.name, purpose, *map(str, amounts)])
         return Batch(name, scenario, seed, max(2, int(games)), GAMES_AND_SEATS)
 
@@ -181,6 +184,7 @@ def fairness(request: Request[Options]) -> Result:
         [*verdicts.values(), *later, *flat(_checks(scenario, 0, size * effort.check))],
         f"That gives a {'side' if sides else 'seat'}'s win share to about "
         f"{share_reach(1 / (len(sides) or scenario.players), count)}",
+        later_sides=(len(setups) if effort.confirmation else 0) + (_FINALISTS if _is_wanted(fixes) else 0),
     )
     if options.dry_run:
         return plan
@@ -199,16 +203,11 @@ def _setups(scenario: Scenario, handicap: Handicap, *, every: bool) -> list[_Set
         ]
     for (name, values), value in zip(varied.items(), given, strict=True):
         require(value in values, f"--all covers {', '.join(values)}, so leave {flag_name(name)} out.")
-    setups = [
-        _Setup(
-            scenario.replace(players=players, **dict[str, Any](zip(varied, values, strict=True))),
-            handicap,
-            values,
-        )
-        for players in scenario.game.rules.players
-        if players > 1
-        for values in product(*varied.values())
-    ]
+    setups = []
+    for players in filter(lambda players: players > 1, scenario.game.rules.players):
+        for values in product(*varied.values()):
+            one = scenario.replace(players=players, **dict[str, Any](zip(varied, values, strict=True)))
+            setups.append(_Setup(one.adapted() if varied else one, handicap, values))
     return [setup for setup in setups if not setup.scenario.contest.is_cooperative]
 
 
@@ -254,7 +253,8 @@ def _play(
             best |= dict.fromkeys(group, _best_extras(run, group, size, effort, fixes.margin))
         seed, games = run.fresh_seed("rule"), size * effort.confirmation
         best_wins = for_each(
-            levelled_wins, {setup: setup.batch(best[setup], seed, games, "rule") for setup in setups}
+            levelled_wins,
+            {setup: setup.batch(best[setup], seed, games, "rule", adapts=True) for setup in setups},
         )
     checks = _checks(focus.scenario, run.fresh_seed("checks"), size * effort.check)
     checked = for_each(levelled_wins, {lineup: check["check"] for lineup, check in checks.items()})

@@ -44,7 +44,7 @@ from balance_reports.studies.rebalance.report import rebalance_report
 from balance_sim.core.errors import GameStoppedError, require
 from balance_sim.packs.tables.values import normalize
 from balance_sim.packs.writing import pack_files
-from balance_strategies.roster import LEARNED, SEARCH, Strategy
+from balance_strategies.roster import DEFAULT, LEARNED, SEARCH, Strategy
 
 # Each stage of confirming the edits plays this multiple of the check's size.
 _WHOLE, _SURVEY, _CLOSER, _CARDS_ASIDE = 0.3, 0.8, 1.4, 0.25
@@ -128,9 +128,9 @@ class BeforeAndAfter:
 def adaptable(scenario: Scenario) -> Strategy | None:
     """A network to train on the edited pack, or else a search, unless the players are searches already."""
     roster = scenario.game.roster
-    if all(seat.network for seat in scenario.seats):
+    if all(seat.network or seat.awaits_network for seat in scenario.seats):
         return scenario.seats[0]
-    if roster.has(LEARNED):
+    if roster.has(LEARNED) or scenario.strategy(DEFAULT).awaits_network:
         return scenario.strategy(LEARNED)
     return None if all(seat.kernel == SEARCH for seat in scenario.seats) else scenario.strategy(SEARCH)
 
@@ -178,6 +178,7 @@ def rebalance(request: Request[Options]) -> Result:
         [first, *search.planned, *planned],
         "It stops sooner if little needs to change, and plays more if an edit must be dropped",
         [training] if training else [],
+        later_sides=2 if start and start.awaits_network else 0,
     )
     if options.dry_run:
         return plan
@@ -259,14 +260,14 @@ def _with_adapted(
         return evidence
     training = training_for(after, start, search.games, run.fresh_seed("training"))
     adapted = train_in(run, training)[training.games_played].named("adapted") if training else start
-    players = before.seated([start])
+    players = before.seated([start]).adapted()
     check = check.for_players("adapted", players, before)
-    found = check.run(run, players, after.seated([adapted]), _pieces(steps))
+    found = check.run(run, players, after.seated([adapted]).adapted(), _pieces(steps))
     return evidence.model_copy(
         update={
             "adapted": found,
             "stops_adapted": found is None,
-            "adapted_by": "training" if training else "search",
+            "adapted_by": "training" if training or start.awaits_network else "search",
             "training_games": training.games_played if training else 0,
         }
     )

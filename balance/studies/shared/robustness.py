@@ -6,6 +6,7 @@ from dataclasses import replace
 from balance.base.values import round_down
 from balance.scenarios.batch import GAMES_AND_SEATS, WEIGHTS, Batch, Key
 from balance.scenarios.scenario import Scenario
+from balance_strategies.network.files import NETWORK_FORMAT, format_of
 from balance_strategies.roster import EXPERT, MIXED, NOVICE, Strategy
 
 OWN = "own"  # This lineup is the study's own players.
@@ -13,6 +14,22 @@ _EXPERT_DIVISOR = 4  # Experts play a check's games divided by this.
 _EXPERT_SECONDS = 40  # Experts play for at most this long on one core.
 
 LineupBatches = dict[str, dict[str, Batch]]  # The batches are keyed by lineup, and then by scenario.
+
+
+def with_lineup(scenario: Scenario, name: str) -> Scenario:
+    """The scenario with other players. Those that would need training take the seats' networks, if any."""
+    other, own = scenario.played_by(name), _own_networks(scenario)
+    return other.with_network(own) if own and other.awaits_network else other
+
+
+def has_experts(scenario: Scenario) -> bool:
+    """Whether experts can check a finding with no training that the study would not do anyway."""
+    return scenario.game.roster.has(EXPERT) or scenario.awaits_network or bool(_own_networks(scenario))
+
+
+def _own_networks(scenario: Scenario) -> bytes:
+    files = (seat.network_file for seat in scenario.seats if seat.network)
+    return next((content for content in files if format_of(content) == NETWORK_FORMAT), b"")
 
 
 def check_batches(
@@ -28,7 +45,7 @@ def check_batches(
         lineup: {
             name: Batch(
                 f"{name}@{lineup}",
-                scenario if lineup == OWN else scenario.played_by(lineup),
+                scenario if lineup == OWN else with_lineup(scenario, lineup),
                 seed,
                 games,
                 (WEIGHTS,) if on_trial else GAMES_AND_SEATS,
@@ -44,9 +61,9 @@ def check_batches(
 
 def expert_batches(own: Mapping[Key, Batch], suffix: str = "") -> dict[Key, Batch]:
     """The same batches at a table of experts, on fewer games, or none if the game has no such player."""
-    if not all(batch.scenario.game.roster.has(EXPERT) for batch in own.values()):
+    if not all(has_experts(batch.scenario) for batch in own.values()):
         return {}
-    tables = {key: replace(batch, scenario=batch.scenario.played_by(EXPERT)) for key, batch in own.items()}
+    tables = {key: replace(batch, scenario=with_lineup(batch.scenario, EXPERT)) for key, batch in own.items()}
     affordable = _EXPERT_SECONDS / sum(replace(table, games=1).seconds for table in tables.values())
     games = round_down(min(affordable, *(own_batch.games / _EXPERT_DIVISOR for own_batch in own.values())))
     return {

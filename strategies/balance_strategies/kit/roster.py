@@ -54,7 +54,7 @@ _MAX_STRATEGIES = MAX_POOL - 1  # A mixed game also draws from the default strat
 
 @dataclass(frozen=True, kw_only=True)
 class OwnRoster(Roster):
-    """The roster of a user's game. It has no files of weights, and no network until one is trained."""
+    """The roster of a user's game. It has no files of weights, and its studies train its networks."""
 
     file: str = ""
     default_weights: Mapping[str, float] = field(default_factory=dict)
@@ -68,6 +68,17 @@ class OwnRoster(Roster):
     def network(self) -> bytes:
         return b""
 
+    @property
+    def names(self) -> list[str]:
+        return [*super().names, LEARNED, EXPERT]
+
+    def without_training(self, strategy: Strategy) -> Strategy:
+        return self._short_search if strategy.awaits_network else strategy
+
+    @property
+    def _short_search(self) -> Strategy:
+        return Strategy(name=SEARCH, kernel=SEARCH, weights=dict(self.default_weights))
+
     def for_players(self, players: int) -> Roster:
         return self
 
@@ -77,6 +88,8 @@ class OwnRoster(Roster):
             name: Strategy(name=name, kernel=name, weights=dict(self.default_weights))
             for name in self.kernels
         }
+        for name in (LEARNED, EXPERT):
+            found[name] = found[name].model_copy(update={"is_trained_by_study": True})
         found.setdefault(DEFAULT, found[SEARCH].named(DEFAULT))
         return found | {
             SEARCH: found[SEARCH].with_weights({"rollouts": float(_ROLLOUTS)}),
@@ -87,10 +100,6 @@ class OwnRoster(Roster):
         }
 
     def strategy(self, name: str, *, plain: bool = False) -> Strategy:
-        if normalize(name) in (LEARNED, EXPERT):
-            raise InputError(
-                f"{self.file} has no network yet. Run 'balance train', and name the file that it writes."
-            )
         require(
             not name.lower().endswith(".py"),
             f"Write a strategy for {self.file} in that file, marked @strategy, and give its name.",
@@ -192,6 +201,8 @@ def roster_of(game: Definition) -> OwnRoster:
             DEFAULT: f"Tries every move by playing on at random, about {_QUICK_ROLLOUTS} times a decision, "
             "or more if it has many moves.",
             **about,
+            LEARNED: "Chooses by networks that teach themselves, in the first study that needs them.",
+            EXPERT: "The same networks, looking ahead.",
             SEARCH: f"Tries its moves by playing on {f'as {DEFAULT}' if is_guided else 'at random'}, "
             f"{_ROLLOUTS} times a decision.",
         },

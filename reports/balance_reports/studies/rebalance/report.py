@@ -253,6 +253,8 @@ def _add_dropped(report: Report, evidence: RebalanceEvidence, game: GameReport, 
 
 
 def _how_adapted(evidence: RebalanceEvidence) -> str:
+    if evidence.adapted_by == "training" and not evidence.training_games:
+        return "The adapted players are networks that trained on for as long with the edits as without."
     if evidence.adapted_by == "training":
         return (
             "The adapted players are the network: as it was before the edits, and after them trained on "

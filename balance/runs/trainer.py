@@ -1,0 +1,243 @@
+"""Gives the players of a user's game their networks: it finds those that are kept, and trains the rest.
+
+A run has base players for each player count, trained for its first scenario with that count. They play all
+its games, except that each side that is judged against another gets the same further training from them.
+"""
+
+import ast
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from balance.base.progress import Progress, duration
+from balance.runs.engine.executor import Executor
+from balance.runs.engine.fingerprint import engine_build
+from balance.runs.players_check import check_players, check_seconds
+from balance.runs.self_play import NETWORKS, Networks, SelfPlay
+from balance.runs.store.players import Features, Players, PlayerStore, user_cache
+from balance.scenarios.scenario import Scenario
+from balance_reports.evidence.checks import PlayersCheck
+from balance_sim.ruleset import Setup
+from balance_strategies.network.files import digest_of, read_networks
+
+TRAINING_SECONDS = 90.0  # By default, a first training takes about this long on one core.
+_ADAPTING_SHARE, _BRIEF_SHARE = 0.27, 0.1  # Both are shares of a first training.
+_SEED, _ADAPTING_SEED, _SIDES_SEED = 0, 1, 2  # Players are kept, so they depend on no study's seed.
+_MIN_STEPS, _MIN_BATCH = 8, 256  # A very short training takes smaller steps, so as to have several.
+
+
+@dataclass(frozen=True)
+class PlannedTraining:
+    seconds: float  # It takes about this long on one core.
+    is_first: bool
+    is_brief: bool
+    games_played: int = 0  # Its games are none of the study's.
+
+    def note(self, threads: int) -> str:
+        time = duration(self.seconds / min(threads, NETWORKS))
+        if self.is_brief:
+            return f"Uncompiled, the players train for only {time}, so they may be weak."
+        if self.is_first:
+            return f"Of that time, about {time} trains the players. They are kept for later studies."
+        return f"Of that time, about {time} adapts the players that were kept."
+
+
+class Trainer:
+    def __init__(
+        self,
+        seconds: float | None,
+        progress: Progress,
+        *,
+        is_brief: bool = False,
+        stores: Sequence[PlayerStore] = (),
+        known: Mapping[str, Players] | None = None,
+    ) -> None:
+        """Players are sought among the `known`, then in the `stores` of runs, and then in the user's cache.
+
+        With `is_brief`, those that are not found get a fraction of the training, and no check.
+        """
+        self._full_seconds, self._is_brief = float(seconds or TRAINING_SECONDS), is_brief
+        self._seconds = self._full_seconds * (_BRIEF_SHARE if is_brief else 1)
+        self._progress, self._stores, self._cache = progress, stores, user_cache()
+        self.known = dict(known or {})
+        self._bases: dict[tuple[int, int], Scenario] = {}
+        self._run: PlayerStore | None = None
+
+    def plan(self, scenarios: Iterable[Scenario], later_sides: int = 0) -> PlannedTraining | None:
+        """The training that the scenarios need, if any. `later_sides` more sides are not yet known."""
+        bases: dict[int, Scenario] = {}
+        sides: dict[tuple[int, Setup], Scenario] = {}
+        for scenario in scenarios:
+            base = self._base_of(scenario)
+            if scenario.awaits_network:
+                bases[id(base)] = base
+                if scenario.adapted_to:
+                    sides[id(base), scenario.adapted_to] = scenario
+        trainings = [self._base_training(base) for base in bases.values() if not self.kept(base)]
+        new_sides = sum(not self._kept_side(side) for side in sides.values()) + (later_sides if bases else 0)
+        seconds = sum(map(self._with_check, trainings)) + new_sides * self._seconds * _ADAPTING_SHARE
+        is_first = any(not training.start for training in trainings)
+        return PlannedTraining(seconds, is_first, self._is_brief) if seconds else None
+
+    def keep_in(self, run: PlayerStore) -> None:
+        """From now on, keep in the run every network that it is given."""
+        self._run = run
+        for key, players in self.known.items():
+            run.write(key, players)
+
+    def kept(self, scenario: Scenario) -> Players | None:
+        """The players that were trained for just this scenario, if there are any."""
+        return self._find(_key(scenario), self._full_effort, self._effort(scenario))
+
+    def keep(self, scenario: Scenario, players: Players) -> None:
+        """Keep the players for later studies of the scenario, instead of any that were kept."""
+        if self._cache:
+            effort = self._effort(scenario)
+            key, family = _digest(_key(scenario), effort), _family(scenario, effort)
+            self._cache.write(key, players, family, _features(scenario))
+
+    def check_of(self, scenario: Scenario) -> PlayersCheck | None:
+        """The check that tells of the scenario's seats: that of its players, or one that they lost."""
+        if scenario.awaits_network:
+            players = self.kept(self._base_of(scenario))
+            return players and players.check
+        players = self._find(_key(scenario)) if scenario.game.source else None
+        return check if (check := players and players.check) and _seats(scenario, check.stronger) else None
+
+    def with_players(self, scenario: Scenario, executor: Executor) -> Scenario:
+        """The scenario with a network in every seat that awaits one."""
+        if not scenario.awaits_network:
+            return scenario
+        base = self._base_of(scenario)
+        players = self.kept(base) or self._train_base(base, executor)
+        if scenario.adapted_to:
+            players = self._kept_side(scenario) or self._adapt(_side(scenario), players, executor)
+        return scenario.with_network(players.network_file)
+
+    @property
+    def _full_effort(self) -> str:
+        """How players are trained, as the cache knows it. Another version may learn better."""
+        return f"{engine_build()} {self._full_seconds}"
+
+    def _effort(self, scenario: Scenario) -> str:
+        is_plain = scenario.game.source and scenario.game.source.plain
+        return f"{self._full_effort} brief {is_plain}" if self._is_brief else self._full_effort
+
+    def _base_of(self, scenario: Scenario) -> Scenario:
+        return self._bases.setdefault((scenario.game.rules.version, scenario.players), scenario)
+
+    def _kept_side(self, scenario: Scenario) -> Players | None:
+        base = self.kept(self._base_of(scenario))
+        return base and self._find(_key(_side(scenario), base), self._effort(scenario))
+
+    def _find(self, key: str, *efforts: str) -> Players | None:
+        """The cache is searched only for players who were trained with one of the `efforts`."""
+        if key not in self.known:
+            places = [(store, key) for store in self._stores]
+            places += [(self._cache, _digest(key, effort)) for effort in efforts if self._cache]
+            if players := next(filter(None, (store.read(name) for store, name in places)), None):
+                self._remember(key, players)
+        return self.known.get(key)
+
+    def _remember(self, key: str, players: Players) -> None:
+        self.known[key] = players
+        if self._run:
+            self._run.write(key, players)
+
+    def _base_training(self, scenario: Scenario) -> SelfPlay:
+        family, features = _family(scenario, self._full_effort), _features(scenario)
+        if nearest := self._cache and self._cache.nearest(family, features):
+            return _self_play(scenario, self._seconds * _ADAPTING_SHARE, _ADAPTING_SEED, nearest)
+        return _self_play(scenario, self._seconds, _SEED)
+
+    def _with_check(self, training: SelfPlay) -> float:
+        checking = 0 if self._is_brief else check_seconds(training)
+        return training.total_seconds + checking
+
+    def _train_base(self, scenario: Scenario, executor: Executor) -> Players:
+        training, check = self._base_training(scenario), None
+        doing = "Adapting" if training.start else "Training"
+        with self._showing(f"{doing} the players", scenario, self._with_check(training)) as on_work:
+            networks = _trained(training, executor, on_work)
+            if not self._is_brief:
+                networks, check = check_players(training, networks, executor, on_work)
+        players = Players(training.player(networks, scenario.describe()).network_file, check)
+        self._remember(_key(scenario), players)
+        self.keep(scenario, players)
+        return players
+
+    def _adapt(self, side: Scenario, base: Players, executor: Executor) -> Players:
+        training = _self_play(side, self._seconds * _ADAPTING_SHARE, _SIDES_SEED, base)
+        with self._showing("Adapting the players of a side", side, training.total_seconds) as on_work:
+            players = Players(training.player(_trained(training, executor, on_work)).network_file)
+        self._remember(_key(side, base), players)
+        if self._cache:
+            self._cache.write(_digest(_key(side, base), self._effort(side)), players)
+        return players
+
+    @contextmanager
+    def _showing(
+        self, doing: str, scenario: Scenario, seconds: float
+    ) -> Iterator[Callable[[int, float], None]]:
+        with self._progress.aside(f"{doing} ({scenario.describe()})", seconds) as advance:
+            yield lambda _, work: advance(work)
+
+
+def _seats(scenario: Scenario, name: str) -> bool:
+    return set(scenario.seat_names) == {name}
+
+
+def _side(scenario: Scenario) -> Scenario:
+    return replace(scenario, setup=scenario.adapted_to or scenario.setup)
+
+
+def _self_play(scenario: Scenario, seconds: float, seed: int, start: Players | None = None) -> SelfPlay:
+    networks = read_networks(start.network_file, scenario.game.name) if start else ()
+    training = SelfPlay(scenario, seconds / NETWORKS, seed, networks)
+    most, recipe = max(_MIN_BATCH, training.decisions // _MIN_STEPS), training.recipe
+    return replace(
+        training, recipe=replace(recipe, batch=min(recipe.batch, most), survey=min(recipe.survey, most))
+    )
+
+
+def _trained(training: SelfPlay, executor: Executor, on_work: Callable[[int, float], None]) -> Networks:
+    *_, networks = training.run(executor, on_work)
+    return networks
+
+
+def _digest(*parts: object) -> str:
+    return digest_of(repr(parts).encode())
+
+
+@lru_cache(32)
+def _lines(code: str) -> list[str]:
+    """The hashes of the lines of a game's file. Its comments and its layout make no difference."""
+    return [_digest(line) for line in ast.unparse(ast.parse(code)).splitlines() if line]
+
+
+def _features(scenario: Scenario) -> Features:
+    source, pack = scenario.game.source, scenario.pack
+    assert source
+    rows = [(table, row) for table, rows in pack.tables.items() for row in rows]
+    values = [
+        source.constants,
+        *pack.settings.model_dump(mode="json").items(),
+        *sorted(scenario.setup.options.items()),
+        *((row.id, row.values()) for _, row in rows),
+    ]
+    return Features(
+        lines=_lines(source.code),
+        pieces=[f"{table}.{row.id}" for table, row in rows],
+        values=list(map(_digest, values)),
+    )
+
+
+def _key(scenario: Scenario, base: Players | None = None) -> str:
+    """The name of a scenario's players in a run. Those of a side also depend on the `base` players."""
+    features = _features(scenario).model_dump_json()
+    return _digest(scenario.game.name, scenario.players, features, base and digest_of(base.network_file))
+
+
+def _family(scenario: Scenario, effort: str) -> str:
+    return _digest(scenario.game.name, scenario.players, effort)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.runs.engine.games import OnCompile
-from balance.runs.engine.review import Reviewer, reviewer_of
+from balance.runs.engine.review import Reviewer, judge_of
 from balance.runs.replays import PlayedGame
 from balance.scenarios.scenario import Scenario
 from balance_reports.evidence.contest import Side, lone_seats
@@ -44,10 +44,12 @@ def win_chances(
     so that no one step seems to have caused it.
     """
     is_by_side = bool(outcome.contest.sides or outcome.contest.names_winners)
+    chances_of = reviewer.judge.win_chances
+    assert chances_of
 
     def valued(state: bytes, place: int, *, is_before_move: bool = False) -> NDArray[Any]:
         forecast = reviewer.forecast(state, is_before_move=is_before_move)
-        unfinished = reviewer.observer.win_chances(forecast.values, rounds * (1 - place / end))
+        unfinished = chances_of(forecast.values, rounds * (1 - place / end))
         unfinished = _by_side(unfinished, outcome) if is_by_side else unfinished
         return np.asarray(forecast.wins + (1 - forecast.finished) * unfinished)
 
@@ -99,9 +101,9 @@ def watch_page(
 
 
 def watched_game(game: PlayedGame, on_compile: OnCompile, found: Found | None = None) -> WatchedGame:
-    scenario, strategy = game.scenario, reviewer_of(game.scenario)
-    is_short = len(game.moves) <= _MAX_REVIEWED_MOVES
-    reviewer = Reviewer(scenario, strategy, on_compile) if strategy and is_short else None
+    scenario, is_short = game.scenario, len(game.moves) <= _MAX_REVIEWED_MOVES
+    judge = judge_of(scenario, game.number, len(game.moves)) if is_short else None
+    reviewer = Reviewer(scenario, judge, on_compile) if judge else None
     narrator = scenario.game.rules.narrator(scenario.setup, True)
     if reviewer:
         reviewer.games = narrator.keep_memory()
@@ -127,7 +129,7 @@ def watched_game(game: PlayedGame, on_compile: OnCompile, found: Found | None = 
     steps.append(Step(f"{outcome.verdict} {ending.tie_break}".strip(), ending.title, ending.round, [], {}))
     views.append(views[-1][-1:])
     end = next(place for place, own in enumerate(views) if own[-1].state == views[-1][-1].state)
-    if reviewer and reviewer.can_forecast and end:
+    if reviewer and reviewer.judge.win_chances and end:
         with suppress(RuleError):  # A user's rules may fail in a position that only a rollout reaches.
             steps = _with_chances(game, outcome, reviewer, steps, views, end)
     return WatchedGame(
@@ -219,14 +221,13 @@ def _outcome(game: PlayedGame, standings: Sequence[Standing]) -> Outcome:
 
 def _options(scenario: Scenario, reviewer: Reviewer, position: Stepper, made: int) -> list[Option]:
     """The best few moves and the one that was made, each with what it loses. A forced move has none."""
-    ranked, observer = reviewer.move_values(position), reviewer.observer
+    ranked, judge = reviewer.move_values(position), reviewer.judge
     if not ranked:
         return []
-    unit = observer.unit if observer.counts_points else observer.win_reward
-    losses = {move: (ranked[0][1] - value) / unit for move, value in ranked}
+    losses = {move: (ranked[0][1] - value) / judge.unit for move, value in ranked}
     listed = list(dict.fromkeys([*(move for move, _ in ranked[:_MAX_OPTIONS]), made]))
     texts = scenario.game.rules.move_texts(scenario.setup, position, listed)
     return [
-        Option(text, worth(losses.get(move), in_points=observer.counts_points), move == made)
+        Option(text, worth(losses.get(move), in_points=judge.counts_points), move == made)
         for text, move in zip(texts, listed, strict=True)
     ]

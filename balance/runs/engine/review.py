@@ -1,9 +1,9 @@
 """Has a network value the moves and the positions of a game that is being replayed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +13,20 @@ from balance.runs.engine.stepping import Adviser
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.stepping import Stepper
+from balance_strategies.network.files import VALUING_FORMAT, format_of, networks_file, read_networks
+from balance_strategies.network.observer import shares_of
 from balance_strategies.network.tree import UNTRIED
 from balance_strategies.network.valuing import EVERY_MOVE
-from balance_strategies.roster import LEARNED, Strategy
+from balance_strategies.roster import Strategy
+
+if TYPE_CHECKING:
+    from balance_strategies.kit.roster import OwnRoster
+
+# The moves of one game share this many passes of the network, or fewer if the rules run uncompiled.
+_PASSES, _PLAIN_PASSES = 120_000, 4_000
+_PASSES_A_MOVE = 2, 4000
+_SEARCH = {"trust": 1.0, "slip": 0.5, "loyalty": 1.0}
+_MIN_CHANCE = 0.005
 
 
 @dataclass(frozen=True)
@@ -25,20 +36,72 @@ class Forecast:
     values: NDArray[Any]  # These are each seat's mean values in the unfinished rollouts.
 
 
-def reviewer_of(scenario: Scenario) -> Strategy | None:
-    """The network for a review: one that played and may know the pack best, or else the shipped one."""
-    own = next((seat.network_file for seat in scenario.seats if seat.network), None)
+WinChances = Callable[[NDArray[Any], float], NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Judge:
+    """The strategy that reviews a game, and what its values mean."""
+
+    strategy: Strategy
+    unit: float  # This much value is one point, or else one win.
+    counts_points: bool
+    # This takes each seat's value and the rounds left. Without it, a replay shows no chances of winning.
+    win_chances: WinChances | None
+
+
+def judge_of(scenario: Scenario, number: int, moves: int) -> Judge | None:
+    """The network for the review of a game that has this number and this many moves.
+
+    It is one that played and may know the pack best, or else the shipped one.
+    """
+    from balance_sim.compiler.entries import is_compiling  # slow to import
+
     roster = scenario.game.roster
-    if own:
-        return roster.for_self_play().with_network(own)
-    return scenario.strategy(LEARNED) if roster.has(LEARNED) else None
+    content = next((seat.network_file for seat in scenario.seats if seat.network), None) or roster.network
+    if not content:
+        return None
+    # Uncompiled, the rollouts of one game would take minutes.
+    if format_of(content) != VALUING_FORMAT:
+        return _by_policy(scenario, content, number, moves) if is_compiling() else None
+    observer = roster.observer or cast("OwnRoster", roster).valuing_observer
+    can_forecast = (
+        observer.rollouts and is_compiling() and not scenario.contest.is_for_score(scenario.players)
+    )
+    return Judge(
+        roster.for_self_play().with_network(content),
+        observer.unit if observer.counts_points else observer.win_reward,
+        observer.counts_points,
+        observer.win_chances if can_forecast else None,
+    )
+
+
+def _by_policy(scenario: Scenario, content: bytes, number: int, moves: int) -> Judge:
+    """`expert`, with the network that played this game. It values wins alone, or else points alone."""
+    game, players = scenario.game, scenario.players
+    networks = read_networks(content, game.name)
+    network = networks[number % len(networks)]
+    seeks_wins = bool(network.traits["win_weight"])
+    network = network._replace(traits=network.traits | {"lead_weight": float(not seeks_wins)})
+    budget = _PLAIN_PASSES if game.source and game.source.plain else _PASSES
+    passes = np.clip(budget // max(1, moves), *_PASSES_A_MOVE)
+    expert = game.roster.for_self_play().with_network(networks_file(game.name, [network], "")).looking_ahead()
+    expert = expert.with_weights(_SEARCH | {"rollouts": float(passes)})
+    if not seeks_wins:
+        # What a seat wins in stakes its rivals lose, so its lead over their average grows by more.
+        return Judge(expert, players / max(1, players - 1) / network.traits["lead_unit"], True, None)
+    is_by_side = scenario.contest.sides or scenario.contest.names_winners
+    return Judge(expert, 1, False, _as_they_are if is_by_side else shares_of)
+
+
+def _as_they_are(values: NDArray[Any], rounds_left: float) -> NDArray[Any]:
+    return values.clip(_MIN_CHANCE, 1 - _MIN_CHANCE)
 
 
 class Reviewer:
-    def __init__(self, scenario: Scenario, strategy: Strategy, on_compile: OnCompile) -> None:
-        self.observer, self._players = scenario.game.roster.require_observer(), scenario.players
-        self._is_for_score = scenario.contest.is_for_score(scenario.players)
-        self._adviser, self._forecaster = (Adviser(scenario, strategy, on_compile) for _ in range(2))
+    def __init__(self, scenario: Scenario, judge: Judge, on_compile: OnCompile) -> None:
+        self.judge, self._players = judge, scenario.players
+        self._adviser, self._forecaster = (Adviser(scenario, judge.strategy, on_compile) for _ in range(2))
         self._adviser.workspace["search_context"]["extra_reach"] = EVERY_MOVE
         self._values = self._adviser.workspace["search_context"]["values"]
         self.games: Mapping[bytes, Stepper] = {}  # A narrator may keep the whole game of each state's bytes.
@@ -55,13 +118,6 @@ class Reviewer:
         legal = self._adviser.game.legal
         valued = zip(legal.codes[: legal.count], self._values[: legal.count].tolist(), strict=True)
         return sorted((pair for pair in valued if pair[1] != UNTRIED), key=lambda pair: -pair[1])
-
-    @property
-    def can_forecast(self) -> bool:
-        """Whether win chances can be forecast. Uncompiled, the rollouts of one game would take minutes."""
-        from balance_sim.compiler.entries import is_compiling  # slow to import
-
-        return not self._is_for_score and self.observer.rollouts is not None and is_compiling()
 
     def forecast(self, state: bytes, *, is_before_move: bool = False) -> Forecast:
         """Roll out from a position.

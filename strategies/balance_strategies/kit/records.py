@@ -5,6 +5,7 @@ from typing import Annotated
 from balance_sim.core.moves import MAX_MOVES
 from balance_sim.core.play import MAX_SEATS, SeatContext
 from balance_sim.core.records import Array
+from balance_sim.kit.knowledge import Memory
 from balance_sim.kit.records import Chance, Result, State
 from balance_strategies.core.weights import SharedWeights, weight
 from balance_strategies.kit.encoding import Sight
@@ -45,6 +46,7 @@ class Workspace(SharedWorkspace):
     state: State
     deal: State  # A search starts each of its lines from this.
     tree: Tree
+    memory: Memory  # This is what the seats know in a position whose outcome is forecast.
     chance: Chance
     result: Result
     agents: Annotated[Array[AgentState], MAX_SEATS]

@@ -23,7 +23,7 @@ from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
 from balance_strategies.core.choosing import choose_at_random
 from balance_strategies.core.weights import weight
-from balance_strategies.kit.expert import by_expert
+from balance_strategies.kit.forecast import by_expert_or_forecast
 from balance_strategies.kit.format1 import inputs as valuing_inputs
 from balance_strategies.kit.format1.observer import OBSERVER
 from balance_strategies.kit.format1.player import by_valuing
@@ -192,7 +192,7 @@ def roster_of(game: Definition) -> OwnRoster:
             "random": choose_at_random,
             SEARCH: by_search,
             LEARNED: by_policy,
-            EXPERT: by_expert,
+            EXPERT: by_expert_or_forecast,
             **dict.fromkeys(about, by_strategy),
         },
         about={

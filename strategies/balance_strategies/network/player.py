@@ -16,7 +16,7 @@ from balance_sim.core.records import Array, GameRecord, PackRecord, clear_record
 from balance_sim.core.vectors import copy_lanes, gate
 from balance_strategies.core.choosing import AgentRecord, best_move
 from balance_strategies.network.layers import Layers, layers_at
-from balance_strategies.network.observer import Observer, Rollouts
+from balance_strategies.network.observer import Observer
 from balance_strategies.network.records import MAX_LOGGED, MAX_OPTIONS, NO_EXAMPLE
 from balance_strategies.network.tree import UNTRIED
 from balance_strategies.network.valuing import (
@@ -134,16 +134,11 @@ def _no_forecast(pack: PackRecord, agent: AgentRecord, layers: Layers, workspace
     return
 
 
-def forecaster(
-    verbs: Verbs, rollouts: Rollouts | None, value_moves: Callable[..., None]
-) -> Callable[..., None]:
+def forecaster(verbs: Verbs, roll_out: Callable[..., bool], count: int) -> Callable[..., None]:
     """Build the kernel that fills `search_context.forecast` with every seat's prospects, as the mean of some
     rollouts.
     """
-    if rollouts is None:
-        return _no_forecast
     is_over, result = verbs.is_over, verbs.result
-    roll_out, count = rollouts.build(value_moves), rollouts.count
 
     @kernel
     def forecast(pack: PackRecord, agent: AgentRecord, layers: Layers, workspace: ForecastWorkspace) -> None:
@@ -182,7 +177,8 @@ def network_player(name: str, verbs: Verbs, observer: Observer) -> Callable[...,
     value_moves, horizon = valuer(observer), observer.horizon
     explore = explorer(observer, value_moves)
     look = look_ahead(verbs, horizon, observer.unit, value_moves) if horizon else _best_as_it_stands
-    forecast = forecaster(verbs, observer.rollouts, value_moves)
+    rollouts = observer.rollouts
+    forecast = forecaster(verbs, rollouts.build(value_moves), rollouts.count) if rollouts else _no_forecast
 
     def choose(
         game: GameRecord, pack: PackRecord, moves: Moves, agent: AgentRecord, workspace: NetworkWorkspace

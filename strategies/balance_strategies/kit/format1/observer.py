@@ -11,15 +11,15 @@ from typing import Protocol
 
 import numpy as np
 
-from balance_sim.core.chance import Stream, branch, number
+from balance_sim.core.chance import Stream
 from balance_sim.core.kernel import kernel
 from balance_sim.core.moves import Moves
 from balance_sim.core.play import MAX_SEATS
 from balance_sim.kit.copying import copy_position
-from balance_sim.kit.knowledge import luck_at
+from balance_sim.kit.knowledge import Memory, luck_at
 from balance_sim.kit.memory.following import copy_memory
 from balance_sim.kit.memory.imagining import add_remembered, imagine, mark_unknown, see
-from balance_sim.kit.public.cards import MAX_CARDS, cards_at, shuffle_cards, wide
+from balance_sim.kit.public.cards import MAX_CARDS, cards_at, wide
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.reading.moves import MAX_DETAILS
 from balance_sim.kit.records import (
@@ -36,12 +36,11 @@ from balance_sim.kit.records import (
 from balance_sim.kit.results import ranked_score
 from balance_sim.kit.running.dispatch import detail_of
 from balance_sim.kit.verbs import apply, is_over, legal_moves, make_move
+from balance_strategies.kit.forecast import redraw_chance
 from balance_strategies.kit.format1.records import Feature, FeatureSource, Inputs, Scratch, Storage
 from balance_strategies.network.layers import Layers
 from balance_strategies.network.observer import Observer, Rollouts
 from balance_strategies.network.valuing import NetworkWorkspace, first_best
-
-_DICE, _DECKS = range(2)
 
 STAGES = ("own turn next", "a rival's turn next", "over", "luck")
 _OWN_TURN, _RIVALS_TURN, _OVER, _CHANCE = range(len(STAGES))
@@ -57,35 +56,7 @@ class _Workspace(NetworkWorkspace, Protocol):
     chance: Chance
     moves: Moves
     scratch: Scratch
-
-
-@kernel
-def _redraw_chance(game: Game, pack: Components, stream: Stream) -> None:
-    """Draw the dice and the decks' order afresh.
-
-    Every hand stays as it is, since a spectator sees them all.
-    """
-    game.kit.dice = branch(stream, _DICE, 0)
-    for index in range(pack.pile_count):
-        if pack.hidden[index].luck:
-            luck = luck_at(game, pack.hidden[index].luck)
-            luck.stream = branch(stream, _DECKS, index)
-            luck.shuffles += 1
-            _shuffle_unknown(game, pack, index, number(luck.stream, luck.shuffles))
-
-
-@kernel
-def _shuffle_unknown(game: Game, pack: Components, pile: int, stream: Stream) -> None:
-    """Shuffle each run of a deck's cards that no seat can tell apart."""
-    deck, first = cards_at(game, pack.hidden[pile].offset), 0
-    for end in range(1, deck.length + 1):
-        is_alike = end < deck.length
-        for seat in range(pack.players if is_alike and game.memory.is_kept else 0):
-            slots, start = game.memory.seats[seat].slots, game.memory.seats[seat].starts[pile]
-            is_alike &= slots[start + end] == slots[start + first]
-        if not is_alike:
-            shuffle_cards(deck.cells, first, end, number(stream, first) if first else stream)
-            first = end
+    memory: Memory
 
 
 def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
@@ -102,8 +73,8 @@ def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
         game, moves, search_context = workspace.state.game, workspace.moves, workspace.search_context
         if is_over(game):
             return False
-        copy_memory(game.memory, workspace.scratch.memory, pack)
-        _redraw_chance(game, pack, stream)
+        copy_memory(game.memory, workspace.memory, pack)
+        redraw_chance(game, pack, stream)
         waiting, is_noting = (1 << pack.players) - 1, not search_context.forecast.is_before_move
         while not is_over(game):
             legal_moves(game, pack, moves)

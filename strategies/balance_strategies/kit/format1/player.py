@@ -21,7 +21,7 @@ def by_valuing(game: Game, pack: Components, moves: Moves, agent: AgentState, wo
     One that has learnt little may pass for ever, so play turns random halfway to the limit on moves.
     """
     if workspace.search_context.forecast.length:
-        copy_memory(workspace.scratch.memory, game.memory, pack)
+        copy_memory(workspace.memory, game.memory, pack)
     if 2 * game.kit.moves_made > pack.most_moves:
         return next_below(agent.context.rng, moves.count)
     return _network(game, pack, moves, agent, workspace)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from balance_sim.core.play import MAX_SEATS
 from balance_sim.core.records import Array, Small
-from balance_sim.kit.knowledge import Desk, Memory
+from balance_sim.kit.knowledge import Desk
 from balance_sim.kit.reading.moves import MAX_DETAILS
 from balance_sim.kit.records import GameState
 
@@ -86,7 +86,6 @@ class Scratch:
     seen: GameState
     trial: GameState
     desk: Desk
-    memory: Memory  # This is what the seats know in a position whose outcome is forecast.
     details: Details
     scores: Annotated[Array[float], MAX_SEATS]
     tried: Inputs

@@ -1,0 +1,31 @@
+"""Tiny trainings of a user's game, whose size is counted in decisions."""
+
+from dataclasses import replace
+
+from balance.runs.engine.executor import Threads
+from balance.runs.engine.games import Engine
+from balance.runs.self_play import SelfPlay
+
+
+def self_play(scenario, decisions, seed=1, count=1, **options):
+    training = SelfPlay(scenario, 1, seed, count=count, **options)
+    return replace(training, seconds=decisions / training.decisions)
+
+
+def finished(training, threads=1):
+    *_, networks = training.run(Threads(threads, lambda: None), lambda *_: None)
+    return networks
+
+
+def trained(scenario, decisions, **options):
+    """Gives `learned`, after that many decisions."""
+    training = self_play(scenario, decisions, **options)
+    return training.player(finished(training))
+
+
+def share_among(scenario, player, rival, games):
+    """The player's win share alone among copies of the rival, over every seat."""
+    seats = range(scenario.players)
+    tables = (scenario.seated([player if other == seat else rival for other in seats]) for seat in seats)
+    results = (Engine(table).play(99, 1, games)["seats"]["win_share"] for table in tables)
+    return sum(shares[:, seat].mean() for seat, shares in enumerate(results)) / len(seats)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from balance.runs.engine.executor import Threads
+from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.engine.games import Engine
 from balance.runs.self_play import SelfPlay
 
@@ -13,7 +13,7 @@ def self_play(scenario, decisions, seed=1, count=1, **options):
 
 
 def finished(training, threads=1):
-    *_, networks = training.run(Threads(threads, lambda: None), lambda *_: None)
+    *_, networks = training.run(ThreadExecutor(threads, lambda: None), lambda *_: None)
     return networks
 
 

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from balance_strategies.kit.roster import OwnRoster
 
 # The moves of one game share this many passes of the network, or fewer if the rules run uncompiled.
-_PASSES, _PLAIN_PASSES = 120_000, 4_000
-_PASSES_A_MOVE = 2, 4000
+_PASSES, _PLAIN_PASSES = 80_000, 4_000
+_PASSES_A_MOVE = 2, 1500
 _SEARCH = {"trust": 1.0, "slip": 0.5, "loyalty": 1.0}
 _MIN_CHANCE = 0.005
 

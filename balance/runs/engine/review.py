@@ -117,7 +117,9 @@ class Reviewer:
             self._adviser.choose_afresh(position)
         legal = self._adviser.game.legal
         valued = zip(legal.codes[: legal.count], self._values[: legal.count].tolist(), strict=True)
-        return sorted((pair for pair in valued if pair[1] != UNTRIED), key=lambda pair: -pair[1])
+        # A user's rules may list one move twice, as for two copies of a card.
+        distinct = {move: value for move, value in valued if value != UNTRIED}
+        return sorted(distinct.items(), key=lambda pair: -pair[1])
 
     def forecast(self, state: bytes, *, is_before_move: bool = False) -> Forecast:
         """Roll out from a position.

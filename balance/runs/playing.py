@@ -19,7 +19,7 @@ from balance.scenarios.batch import Batch
 from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance_reports.evidence.figures import ScenarioRows
-from balance_reports.evidence.model import merge
+from balance_reports.evidence.model import merge, without_networks
 from balance_reports.evidence.rows import StoredRows
 
 Reductions = Sequence[Reduction[Any]]
@@ -31,6 +31,8 @@ _MAX_CHUNK_SPLIT = 4  # With less than this part of a chunk, reducing a batch wo
 _MAX_CHUNKS_SENT = 4  # A task that sends back rows has at most this many chunks, a few megabytes.
 _PRECISION_STEPS = 200
 _MIN_PRECISION_GAMES = 200  # Fewer games may show no spread by chance.
+# Networks that agree seldom make an interval more than this many times as wide as the games' luck does.
+_MAX_WIDENING = 3
 _MAX_STRIDE = 8  # The width is looked at again before the games have grown more than this many times.
 
 
@@ -164,7 +166,11 @@ class TaskRunner:
             for parts in zip(*(stored[batch].parts(games) for batch in batches), strict=True):
                 rows = {
                     batch: ScenarioRows(
-                        part.read(batch.tables), part.games, batch.scenario.measures, batch.scenario.info
+                        part.read(batch.tables),
+                        part.games,
+                        batch.scenario.measures,
+                        batch.scenario.info,
+                        networks=batch.scenario.networks,
                     )
                     for batch, part in zip(batches, parts, strict=True)
                 }
@@ -191,13 +197,21 @@ class TaskRunner:
             up_to = min(most, step * math.ceil(min(wanted, most) / step))
             self._play(stage, played, up_to, step)
             reached, played = width(self.played), up_to
-            if reached <= precision or played == most:
+            if reached <= precision:
+                return
+            luck = (
+                width(Played(without_networks(self.played))) if batches[0].scenario.game.source else reached
+            )
+            is_out_of_reach = reached > math.hypot(precision, _MAX_WIDENING * luck)
+            if played == most or (is_out_of_reach and luck <= precision):
                 break
             wanted = max(played + 1, played * min(_MAX_STRIDE, (reached / precision) ** 2))
-        if reached > precision:
-            self._progress.say(
-                f"Stopped at ±{reached:.2g}, short of the precision asked for. Raise --games to go on."
-            )
+        remedy = (
+            "The networks disagree, which more games cannot mend: train them for longer"
+            if reached > _MAX_WIDENING * luck
+            else "Raise --games to go on"
+        )
+        self._progress.say(f"Stopped at ±{reached:.2g}, short of the precision asked for. {remedy}.")
 
     def _play(self, stage: Stage, played: int, up_to: int, chunk_games: int = 0) -> None:
         """Play from after game `played` to game `up_to`. Evidence is merged in the order of the tasks."""

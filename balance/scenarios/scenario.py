@@ -22,6 +22,7 @@ from balance.scenarios.seatings import with_unique_names
 from balance.scenarios.user_code import user_code
 from balance_reports.evidence.contest import Contest
 from balance_reports.evidence.figures import GameMeasures
+from balance_reports.evidence.rows import networks_among
 from balance_reports.evidence.scenario_info import ScenarioInfo, SettingInfo
 from balance_sim.core.errors import InputError, require
 from balance_sim.core.play import MAX_POOL
@@ -31,7 +32,7 @@ from balance_sim.packs.loading import change_pack, load_pack, pack_from_json
 from balance_sim.packs.model import Model, Pack, Piece
 from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
-from balance_strategies.network.files import digest_of
+from balance_strategies.network.files import NETWORK_FORMAT, digest_of, format_of, read_networks
 from balance_strategies.roster import EXPERT, FILE_SUFFIXES, LEARNED, MIXED, SEARCH, WITH_LOOK_AHEAD, Strategy
 
 _CHUNK_SECONDS = 1.0
@@ -121,6 +122,19 @@ class Scenario:
     @cached_property
     def pieces(self) -> Pieces:
         return Pieces.of(self.game, self.pack)
+
+    @cached_property
+    def _network_counts(self) -> list[int]:
+        """How many networks each file has, among the players of a user's game."""
+        return [
+            len(read_networks(file, self.game.name)) if format_of(file) == NETWORK_FORMAT else 1
+            for file in {seat.network_file for seat in self.seats if seat.network_file and self.game.source}
+        ]
+
+    @property
+    def networks(self) -> int:
+        """How many networks, which were trained apart, play the games in turn."""
+        return networks_among(self._network_counts)
 
     def has_players_of(self, other: "Scenario") -> bool:
         """Whether the two scenarios have the same strategy in every seat that both have."""
@@ -242,11 +256,13 @@ class Scenario:
             strictly_better=self.pieces.strictly_better,
             reworded=reworded_pieces(shipped, self.pack, rules.explain),
             # A stored run's built-in players keep the network that was shipped when it was played.
-            has_trained_network=any(
+            has_trained_network=1 in self._network_counts
+            or any(
                 seat.network_file != self.game.roster.network
                 for seat in self.seats
-                if seat.network and seat.name not in (LEARNED, EXPERT)
+                if seat.network and seat.name not in (LEARNED, EXPERT) and not self.game.source
             ),
+            networks=self.networks,
             has_handicap=Part.HANDICAP in self.game.parts,
             has_pieces=bool(self.pieces.rows),
             priced=[name for name, row in self.pieces.rows.items() if row.price_column],

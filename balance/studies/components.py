@@ -311,7 +311,7 @@ def present(folder: RunFolder, options: Options) -> Report:
     evidence, info = folder.evidence(ComponentsEvidence), folder.info
     seats = folder.manifest.record_of(folder.stored()).strategies
     game = game_report(folder)
-    report = components_report(evidence, game, info, has_one_network=has_one_network(seats))
+    report = components_report(evidence, game, info, has_one_network=has_one_network(seats, info))
     appraisal = evidence.appraisal
     mispriced = [piece for piece in appraisal.out_of_line if piece in info.priced]
     if mispriced:

@@ -15,6 +15,7 @@ from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
+from balance.runs.self_play import NETWORKS
 from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import EVIDENCE, RunFolder
 from balance.runs.store.rows import read_rows
@@ -49,7 +50,9 @@ def simulate(request: Request[Options]) -> Result:
     scenario = request.setup.scenario()
     game, players = scenario.game, scenario.players
     run = Run(request, game, keep_rows=not no_rows)
-    affordable = scenario.costs.simulate_seconds / scenario.seconds_per_game
+    # The spread between networks is known from each one's own games, so each gets the usual time.
+    networks = NETWORKS if scenario.awaits_network else scenario.networks
+    affordable = networks * scenario.costs.simulate_seconds / scenario.seconds_per_game
     default_games = round_down(min(scenario.default_games(_GAMES), affordable))
     batch = Batch("main", scenario, run.seed, run.games(default_games))
     plan = run.plan(scenario.headline(), [batch], f"That gives {_resolution(batch)}")

@@ -140,7 +140,10 @@ class Task:
             tables = {table: pl.concat(part[table] for part in parts) for table in parts[0]}
         else:
             tables = _play(batch, engine, before + 1, last_game - before, keep_rows=False)
-        return ScenarioRows(tables, last_game - before, batch.scenario.measures, batch.scenario.info)
+        scenario = batch.scenario
+        return ScenarioRows(
+            tables, last_game - before, scenario.measures, scenario.info, networks=scenario.networks
+        )
 
 
 @cache

@@ -90,6 +90,7 @@ class TrialEngine(Engine):
         groups = _groups(pieces, scenario.pieces.twins, trials_a_game)
         self._groups = np.array([groups.get(name, NO_GROUP) for name in self._ids], np.int64)
         self._trials_a_game, self._sign = trials_a_game, scenario.contest.sign
+        self._networks = scenario.networks
         with preparing:
             self._position = _position_record(rules.records, roster.agent, _agent_count(scenario))
             self._trials = _loop(scenario.game, self._position, on_compile)
@@ -124,9 +125,12 @@ class TrialEngine(Engine):
         saved = new_records(self._position, self._trials_a_game)
         scratch, ledger = self.scratch(position.state), new_record(Ledger)
         position.agents[: len(self._seats)] = self._game.roster.agents(self._seats)
-        working = (new_record(Moves), scratch.workspace, ledger, self._groups, np.uint64(seed))
+        moves = new_record(Moves)
 
         def play(first_game: int, trials: Any, tallies: Any) -> None:
+            # The workspace has only the addresses of the networks, so this must hold on to all of `scratch`.
+            working = (moves, scratch.workspace, ledger, self._groups, np.uint64(seed))
+
             def run(pack: Any, first: int, games: int) -> int:
                 return int(
                     self._trials(
@@ -143,10 +147,18 @@ class TrialEngine(Engine):
         return play, ledger
 
     def trials(self, seed: int, first_game: int, games: int) -> dict[str, Columns]:
-        """Tables with a row for each trial, and a row for each piece over all these games."""
+        """Tables with a row for each trial, and a row for each piece over each network's games.
+
+        The second kind has the number of the first of those games.
+        """
         play, _ = self._trial_player(seed)
-        trials, tallies = self._new_trials(games), new_records(PieceTally, len(self._ids))
-        play(first_game, trials, tallies)
+        pieces, networks = len(self._ids), min(games, self._networks)
+        trials, tallies = self._new_trials(games), new_records(PieceTally, networks * pieces)
+        # Networks take turns game by game, and each has its own tallies.
+        step = games if networks == 1 else 1
+        for row in range(0, games, step):
+            own = row % networks * pieces
+            play(first_game + row, trials[row : row + step], tallies[own : own + pieces])
         made = trials["piece"] != NO_PIECE
         trials, numbers = trials[made], np.nonzero(made)[0] + first_game
         for arm in ("taken", "barred"):  # The engine turns a score's sign if the lowest wins.
@@ -167,8 +179,8 @@ class TrialEngine(Engine):
             },
             WEIGHTS: {"game": numbers, "weight": trials["weight"]},
             "offers": {
-                "game": np.full(len(tallies), first_game),
-                "piece": Labels(np.arange(len(tallies)), self._ids or [""]),
+                "game": np.repeat(first_game + np.arange(networks), pieces),
+                "piece": Labels(np.tile(np.arange(pieces), networks), self._ids or [""]),
                 **{name: tallies[name] for name in dtype_of(PieceTally).names or ()},
             },
         }

@@ -39,6 +39,7 @@ from balance.studies.shared.robustness import has_one_network
 from balance.studies.shared.training import Training, train_in
 from balance_reports.evidence.goals import CARDS, SEATS, STYLES, Confirmed, Goal, Reading
 from balance_reports.page.report import Report
+from balance_reports.sections.networks import TRAIN_LONGER
 from balance_reports.studies.rebalance.evidence import DroppedEdit, Edit, Harm, RebalanceEvidence
 from balance_reports.studies.rebalance.report import rebalance_report
 from balance_sim.core.errors import GameStoppedError, require
@@ -295,7 +296,7 @@ def present(folder: RunFolder, options: Options) -> Report:
     evidence, info = folder.evidence(RebalanceEvidence), folder.info
     seats = folder.manifest.record_of(folder.stored()).strategies
     report = rebalance_report(
-        evidence, game_report(folder), info, PACK_FOLDER, has_one_network=has_one_network(seats)
+        evidence, game_report(folder), info, PACK_FOLDER, has_one_network=has_one_network(seats, info)
     )
     if evidence.edits:
         # The pack has every change but those that gave one of the game's options a value.
@@ -306,7 +307,7 @@ def present(folder: RunFolder, options: Options) -> Report:
             pack=folder.shown_path / PACK_FOLDER,
             set=[change for change in options.set if normalize(change.partition("=")[0]) in of_game],
         )
-    if not all(goal["met"] for goal in report.summary["goals"]):
+    if not all(goal["met"] for goal in report.summary["goals"]) and report.advice != TRAIN_LONGER:
         games = _MORE_GAMES * (options.games or _GAMES)
         report.commands["Search again, on more games"] = next_command(folder, "rebalance", games=games)
     return report

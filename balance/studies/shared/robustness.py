@@ -6,6 +6,7 @@ from dataclasses import replace
 from balance.base.values import round_down
 from balance.scenarios.batch import GAMES_AND_SEATS, WEIGHTS, Batch, Key
 from balance.scenarios.scenario import Scenario
+from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_strategies.network.files import NETWORK_FORMAT, format_of
 from balance_strategies.roster import EXPERT, MIXED, NOVICE, Strategy
 
@@ -76,9 +77,9 @@ def flat(checks: LineupBatches) -> list[Batch]:
     return [batch for lineup in checks.values() for batch in lineup.values()]
 
 
-def has_one_network(seats: Sequence[Strategy]) -> bool:
+def has_one_network(seats: Sequence[Strategy], info: ScenarioInfo) -> bool:
     """Whether the seats have exactly one network.
 
     Its habits can favour a seat or a card, so it confirms nothing.
     """
-    return len({seat.network for seat in seats if seat.network}) == 1
+    return len({seat.network for seat in seats if seat.network}) == 1 and info.networks == 1

@@ -64,6 +64,10 @@ class Appraisal(Evidence):
         found = (name for name, tier in self.tiers.items() if tier in OUT_OF_LINE)
         return sorted(found, key=lambda name: -abs(self.values[name].value))
 
+    @property
+    def undecided(self) -> dict[str, Estimate]:
+        return {name: self.values[name] for name, tier in self.tiers.items() if tier == Tier.UNDECIDED}
+
     def median_for(self, piece: str) -> float:
         """The median of a piece's deck, which may be known even if nobody could take the piece itself."""
         peers = (name for name, deck in self.decks.items() if deck == self.decks[piece])

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from balance_reports.evidence.contest import EACH_FOR_ITSELF, Contest, Side
-from balance_reports.evidence.rows import Rows
+from balance_reports.evidence.rows import Rows, by_game
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.evidence.sums import Sums
 from balance_reports.stats.estimates import Estimate, Sample, paired_change
@@ -31,7 +31,7 @@ def wins_by_game(rows: Rows) -> Floats:
 
 
 def win_shares(rows: Rows) -> list[Sample]:
-    return [Sample.of_values(seat) for seat in wins_by_game(rows).T]
+    return [by_game(seat, [rows]) for seat in wins_by_game(rows).T]
 
 
 def widest_seat(seats: Seats) -> float:
@@ -110,18 +110,21 @@ def values_by_game(rows: Rows, figures: Figures) -> Floats:
     return np.array([values[name] for name in figures], np.float64).reshape(len(figures), rows.games)
 
 
-def _samples(values: Floats, figures: Figures) -> dict[str, Sample]:
+def _samples(values: Floats, figures: Figures, *played: Rows) -> dict[str, Sample]:
+    if any(rows.networks > 1 for rows in played):
+        return {name: by_game(own, played) for name, own in zip(figures, values, strict=True)}
     counts, totals, squares = (~np.isnan(values)).sum(axis=1), np.nansum(values, 1), np.nansum(values**2, 1)
     return dict(zip(figures, map(Sample, counts.tolist(), totals.tolist(), squares.tolist()), strict=True))
 
 
 def samples_of(rows: Rows, figures: Figures) -> dict[str, Sample]:
-    return _samples(values_by_game(rows, figures), figures)
+    return _samples(values_by_game(rows, figures), figures, rows)
 
 
 def differences(changed: Rows, baseline: Rows, figures: Figures) -> dict[str, Sample]:
     """Each figure's change, game by game. The two must share a seed."""
-    return _samples(values_by_game(changed, figures) - values_by_game(baseline, figures), figures)
+    change = values_by_game(changed, figures) - values_by_game(baseline, figures)
+    return _samples(change, figures, changed, baseline)
 
 
 def style_wins(mixed: Rows, styles: Sequence[str]) -> dict[str, Sample]:
@@ -138,7 +141,11 @@ def contrasts(
     """Each weighted sum of scenarios, taken game by game. A figure leaves out the games that lack it."""
     values = {key: values_by_game(rows, figures) for key, rows in played.items()}
     return {
-        name: _samples(np.asarray(sum(weight * values[key] for key, weight in weights.items())), figures)
+        name: _samples(
+            np.asarray(sum(weight * values[key] for key, weight in weights.items())),
+            figures,
+            *played.values(),
+        )
         for name, weights in wanted.items()
     }
 
@@ -247,4 +254,4 @@ def headline_changes(changed: ScenarioRows, baseline: ScenarioRows) -> dict[str,
     figures = baseline.measures.figures_beside(changed.measures, players)
     own = changed.measures.figures_at(players)
     after = values_by_game(changed, {name: own[name] for name in figures})
-    return _samples(after - values_by_game(baseline, figures), figures)
+    return _samples(after - values_by_game(baseline, figures), figures, changed, baseline)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from balance_reports.evidence.contest import Contest
 from balance_reports.evidence.figures import ScenarioRows
 from balance_reports.evidence.model import Mergeable
+from balance_reports.evidence.rows import by_game
 from balance_reports.stats.estimates import Estimate, Sample, paired_change
 from balance_reports.stats.verdicts import equal_share
 
@@ -142,11 +143,12 @@ def _by_seed(seatings: Seatings, entrant: int, column: str) -> Floats:
 
 
 def entrant_result(seatings: Seatings, entrant: int, column: str = "win_share") -> Sample:
-    return Sample.of_values(_by_seed(seatings, entrant, column))
+    return by_game(_by_seed(seatings, entrant, column), seatings.values())
 
 
 def entrant_change(changed: Seatings, baseline: Seatings, entrant: int, column: str = "win_share") -> Sample:
-    return Sample.of_values(_by_seed(changed, entrant, column) - _by_seed(baseline, entrant, column))
+    change = _by_seed(changed, entrant, column) - _by_seed(baseline, entrant, column)
+    return by_game(change, [*changed.values(), *baseline.values()])
 
 
 def match_headline(match: MatchEvidence, contest: Contest, players: int) -> dict[str, Estimate]:
@@ -166,7 +168,7 @@ def _samples(seatings: Seatings, figures: Mapping[str, pl.Expr]) -> dict[tuple[A
         for key, values, weight in _terms(order, _values(rows, figures), list(figures)):
             totals[key] += values * weight
             counts[key] += weight
-    return {key: Sample.of_values(totals[key] / counts[key]) for key in sorted(totals)}
+    return {key: by_game(totals[key] / counts[key], seatings.values()) for key in sorted(totals)}
 
 
 def _terms(
@@ -200,7 +202,7 @@ def _samples_apart(
     found |= {
         ("duel", one, other): wins[one] - wins[other] for one, other in combinations(range(entrants), 2)
     }
-    return {key: Sample.of_values(found[key]) for key in sorted(found)}
+    return {key: by_game(found[key], seatings.values()) for key in sorted(found)}
 
 
 def match_evidence(seatings: Seatings, names: Sequence[str]) -> MatchEvidence:

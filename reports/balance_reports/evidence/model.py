@@ -5,6 +5,8 @@ from typing import Any, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict
 
+from balance_reports.stats.estimates import Sample
+
 Found = TypeVar("Found")
 
 
@@ -43,3 +45,17 @@ def merge(first: Found, later: Found) -> Found:
         shared = {key: merge(value, other[key]) for key, value in first.items() if key in other}
         return cast(Found, first | other | shared)
     return cast(Found, cast(Any, first).merge(later))
+
+
+def without_networks(found: Any) -> Any:
+    """The same evidence as if one player had played every game, so its intervals hold only their luck."""
+    if isinstance(found, Sample):
+        return found.split_into(())
+    if isinstance(found, list):
+        return list(map(without_networks, found))
+    if isinstance(found, dict):
+        return {key: without_networks(value) for key, value in found.items()}
+    if isinstance(found, Mergeable):
+        fields = {name: [] if name == "by_network" else without_networks(value) for name, value in found}
+        return found.model_copy(update=fields)
+    return found

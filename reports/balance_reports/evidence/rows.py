@@ -1,18 +1,33 @@
 """Rows of games: those that a job holds while it reduces them, and those that a run has stored."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from balance_reports.stats.estimates import Sample
 
 _GAMES_PER_PART = 100_000
 
 Query = str | pl.LazyFrame  # A query is a table's name, or something made of the tables.
+NETWORK = " network"  # No figure can have this name.
+
+
+def networks_among(counts: Iterable[int]) -> int:
+    """How many networks take turns where players with these numbers of them meet, or are compared."""
+    return min((count for count in counts if count > 1), default=1)
+
+
+def _by_network(values: NDArray[np.float64], played_by: NDArray[np.int64], networks: int) -> Sample:
+    """The sample of some games' values. `played_by` has the network of each, and NaN is no value."""
+    known = ~np.isnan(values)
+    parts = [Sample.of_values(values[known & (played_by == number)]) for number in range(networks)]
+    return Sample.of_values(values[known]).split_into(parts)
 
 
 @dataclass(frozen=True)
@@ -21,6 +36,8 @@ class Rows:
 
     tables: Mapping[str, pl.DataFrame]
     games: int
+    # Game number g was played by network g % networks.
+    networks: int = field(default=1, kw_only=True)
 
     @property
     def players(self) -> int:
@@ -28,6 +45,11 @@ class Rows:
 
     def scan(self, query: Query) -> pl.LazyFrame:
         return self.tables[query].lazy() if isinstance(query, str) else query
+
+    @property
+    def network(self) -> pl.Expr:
+        """The network that played a row's game."""
+        return (pl.col("game") % self.networks).alias(NETWORK)
 
     def head(self, games: int) -> Self:
         """The first games, for pairing with a scenario that has played fewer."""
@@ -42,19 +64,33 @@ class Rows:
     def samples(self, query: Query, by: Sequence[str], **figures: pl.Expr) -> dict[Any, dict[str, Sample]]:
         """Each figure for each value of `by`. A game gives a group one row at most; nulls are left out."""
         columns = {name: figure.cast(pl.Float64) for name, figure in figures.items()}
-        frame = self.scan(query).select(*by, **columns).collect()
+        played_by = [self.network] if self.networks > 1 else []
+        frame = self.scan(query).select(*by, *played_by, **columns).collect()
         groups = frame.partition_by(by, as_dict=True) if by else {(): frame}
         # NumPy does the adding. Polars adds in whatever order its threads finish, so its last bits vary,
         # and a study that decides as it goes would then play other games from the same seed.
         return {
-            _key(list(key)): {
-                name: Sample.of_values(groups[key][name].drop_nulls().to_numpy()) for name in figures
-            }
+            _key(list(key)): {name: self._sample(groups[key], name) for name in figures}
             for key in sorted(groups)
         }
 
+    def _sample(self, group: pl.DataFrame, name: str) -> Sample:
+        if self.networks == 1:
+            return Sample.of_values(group[name].drop_nulls().to_numpy())
+        return _by_network(group[name].to_numpy(), group[NETWORK].to_numpy(), self.networks)
+
     def overall(self, query: Query, **figures: pl.Expr) -> dict[str, Sample]:
         return self.samples(query, (), **figures)[()]
+
+
+def by_game(values: NDArray[np.float64], played: Iterable[Rows]) -> Sample:
+    """The sample of a value for each game, which comes from those scenarios' games of that number."""
+    first, *others = played
+    networks = networks_among(rows.networks for rows in (first, *others))
+    if networks == 1:
+        return Sample.of_values(values)
+    numbers = first.tables["games"]["game"][0] + np.arange(len(values))
+    return _by_network(values, numbers % networks, networks)
 
 
 @dataclass(frozen=True)

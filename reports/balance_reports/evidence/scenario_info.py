@@ -51,11 +51,13 @@ class ScenarioInfo:
     strictly_better: Sequence[tuple[str, str]] = ()
     # This says what each new or rewritten piece does, by label.
     reworded: Mapping[str, str] = field(default_factory=dict)
-    has_trained_network: bool = False  # Some seat plays with a network that the user trained.
+    has_trained_network: bool = False  # Some seat plays with a single network that the user trained.
     has_handicap: bool = False
     has_pieces: bool = False
     priced: Sequence[str] = ()  # These are the ids of the pieces that have a price.
     contest: Contest = EACH_FOR_ITSELF
+    # This many networks, which were trained apart, play the games in turn.
+    networks: int = field(default=1, metadata={"exclude_if": lambda count: count == 1})
 
     @property
     def description(self) -> str:

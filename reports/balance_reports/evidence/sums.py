@@ -1,6 +1,6 @@
 """General evidence that merges: tallies of values, and samples by group."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -8,7 +8,7 @@ import polars as pl
 from pydantic import Field
 
 from balance_reports.evidence.model import Mergeable, merge
-from balance_reports.evidence.rows import Query, Rows
+from balance_reports.evidence.rows import NETWORK, Query, Rows, sample_of
 from balance_reports.stats.estimates import Sample
 
 Samples = dict[str, Sample]  # The keys name figures.
@@ -25,11 +25,10 @@ class Tally(Mergeable):
     @staticmethod
     def of(rows: Rows, table: str, *columns: str, query: Query | None = None) -> "Tally":
         """Tally a table's columns. With a `query`, `table` only names the tally."""
-        found = (
-            rows.scan(table if query is None else query)
-            .group_by(*columns)
-            .agg(pl.len().alias(" rows"), pl.col("game").min())
-        )
+        frame = rows.scan(table if query is None else query)
+        if rows.networks > 1:
+            frame, columns = frame.with_columns(rows.network), (*columns, NETWORK)
+        found = frame.group_by(*columns).agg(pl.len().alias(" rows"), pl.col("game").min())
         cells = sorted((row[:-2], row[-2], row[-1]) for row in found.collect().iter_rows())
         return Tally(table=table, columns=columns, cells=cells)
 
@@ -63,6 +62,37 @@ class Sums(Mergeable):
         for values, count, _ in tally.cells:
             counts[tuple(values[place] for place in places) if places[1:] else values[places[0]]] += count
         return Counter(dict(sorted(counts.items())))
+
+    def sample(self, table: str, column: str) -> Sample:
+        """The sample of a column of whole numbers."""
+        parts = self._counts_by_network(table, column)
+        return sample_of(self.counts(table, column)).split_into(list(map(sample_of, parts)))
+
+    def shares(self, table: str, column: str, where: tuple[str, Any] | None = None) -> dict[Any, Sample]:
+        """How often a column has each of its values, in the rows `where` another has some value."""
+        columns = (column, where[0]) if where else (column,)
+        whole, *parts = (
+            Counter({key[0]: count for key, count in own.items() if key[1] == where[1]}) if where else own
+            for own in (self.counts(table, *columns), *self._counts_by_network(table, *columns))
+        )
+        totals = [own.total() for own in (whole, *parts)]
+        found = {
+            value: [
+                Sample.of_events(own[value], total)
+                for own, total in zip((whole, *parts), totals, strict=True)
+            ]
+            for value in whole
+        }
+        return {value: samples[0].split_into(samples[1:]) for value, samples in found.items()}
+
+    def _counts_by_network(self, table: str, *columns: str) -> list[Counter[Any]]:
+        """`counts` for each network that played, or nothing unless there were several."""
+        if NETWORK not in self._tally(table, columns).columns:
+            return []
+        found = defaultdict[int, Counter[Any]](Counter)
+        for (network, *values), count in self.counts(table, NETWORK, *columns).items():
+            found[network][tuple(values) if values[1:] else values[0]] = count
+        return list(found.values())
 
     def first_game(self, *order: pl.Expr) -> int:
         """The game that sorts first."""

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from operator import add
+from dataclasses import replace
+from operator import add, not_
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from pydantic import Field
 
 from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.rows import Rows, quantile
@@ -108,9 +110,11 @@ class TrialSums(Mergeable):
     by_round: dict[int, dict[str, WeightedSums]]
     offers: dict[str, OfferSums]
     leads: dict[int, Sample]  # Each seat has a sample of its lead when the piece was barred.
+    # If several networks played the games in turn, this has the same sums for each.
+    by_network: list["TrialSums"] = Field(default_factory=list, exclude_if=not_)
 
     def merge(self, later: Self) -> Self:
-        fields = ("outcomes", "by_choice", "by_round", "offers", "leads")
+        fields = ("outcomes", "by_choice", "by_round", "offers", "leads", "by_network")
         return self.merge_fields(later, *fields, games=self.games + later.games)
 
     @property
@@ -134,6 +138,11 @@ class TrialSums(Mergeable):
 
     def of_piece(self, piece: str, early: int) -> PieceTrials:
         """One piece's trials. `early` is the last round that counts as early."""
+        parts = [own._samples(piece, early) for own in self.by_network]
+        found = self._samples(piece, early)
+        return PieceTrials(**{name: found[name].split_into([part[name] for part in parts]) for name in found})
+
+    def _samples(self, piece: str, early: int) -> dict[str, Sample]:
         effects = {
             name: pieces.get(piece, WeightedSums())
             for name, pieces in (self.outcomes | self.by_choice).items()
@@ -145,16 +154,29 @@ class TrialSums(Mergeable):
                 effects[period] = effects[period].merge(pieces[piece])
         offers = self.offers.get(piece, OfferSums())
         offered, taken = round(offers.offered), round(offers.taken)
-        return PieceTrials(
+        return {
             **{name: sums.sample(is_weighted=self.is_weighted) for name, sums in effects.items()},
-            offered=Sample.of_events(offered, self.games),
-            taken=Sample.of_events(min(taken, offered), offered),
-            first_round=Sample(taken, offers.first_round, offers.first_round_squares),
-            owners=Sample(taken, offers.owners_won, offers.owners_won_squares),
-        )
+            "offered": Sample.of_events(offered, self.games),
+            "taken": Sample.of_events(min(taken, offered), offered),
+            "first_round": Sample(taken, offers.first_round, offers.first_round_squares),
+            "owners": Sample(taken, offers.owners_won, offers.owners_won_squares),
+        }
 
 
 def trial_sums(rows: Rows) -> TrialSums:
+    whole = _sums(replace(rows, networks=1))
+    if rows.networks == 1:
+        return whole
+    first_game, parts = min(rows.tables["offers"]["game"], default=1), []
+    for number in range(rows.networks):
+        tables = {name: table.filter(rows.network == number) for name, table in rows.tables.items()}
+        parts.append(
+            _sums(Rows(tables, len(range((number - first_game) % rows.networks, rows.games, rows.networks))))
+        )
+    return whole.model_copy(update={"by_network": parts})
+
+
+def _sums(rows: Rows) -> TrialSums:
     trials, offers, is_weighted = rows.tables["trials"], rows.tables["offers"], "weights" in rows.tables
     weights = (
         rows.tables["weights"]["weight"].cast(pl.Float64).to_numpy() if is_weighted else np.ones(len(trials))

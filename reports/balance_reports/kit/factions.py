@@ -10,6 +10,7 @@ from balance_reports.page import charts
 from balance_reports.page.numbers import hedged
 from balance_reports.page.prose import listed, lower_first, upper_first
 from balance_reports.page.report import Report, Row, Section, Statement
+from balance_reports.sections.networks import add_disagreement
 from balance_reports.stats.estimates import FEW_GAMES, Estimate
 from balance_reports.stats.verdicts import largest
 
@@ -41,6 +42,7 @@ def add_factions(report: Report, dealt: FigureInfo, sums: Sums, info: ScenarioIn
         title = _furthest_apart(found, noun, info)
         report.findings.insert(0, f"{title}.")
         note += " They were dealt by lot, so no seat or player favours one."
+        add_disagreement(report, {f"the {word.lower()} as {name}": own for name, own in found.items()})
     axis = "Average score" if is_for_score else "Share of its games won (%)"
     chart = charts.bars({"": found}, axis) if 1 < len(table) <= _MAX_DRAWN else None
     shown = [row | {"does": pieces[row["id"]]["text"]} for row in table]

@@ -1,7 +1,6 @@
 """The figures of a game that a user wrote: its length, its scores, and those that its file names."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import polars as pl
 
@@ -10,7 +9,7 @@ from balance_reports.evidence.figures import Figure, GameMeasures, samples_of
 from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import FigureInfo
 from balance_reports.evidence.sums import Samples, Sums, Tally, ungrouped
-from balance_reports.stats.estimates import Estimate, share_of
+from balance_reports.stats.estimates import Estimate
 
 WON = "is won"  # No figure can have this name.
 _SCORE = pl.col("score")
@@ -110,9 +109,7 @@ def _endings(rows: Rows, declared: Sequence[FigureInfo]) -> list[Tally]:
 
 def losses_by(figure: FigureInfo, sums: Sums) -> dict[int, Estimate]:
     """The share of each value among the games that were lost."""
-    counts = sums.counts("games", WON, figure.name)
-    lost = {value: count for (won, value), count in counts.items() if not won}
-    return {value: share_of(count, sum(lost.values())) for value, count in lost.items()}
+    return {value: lost.share() for value, lost in sums.shares("games", figure.name, (WON, False)).items()}
 
 
 def _key(figure: FigureInfo) -> str:
@@ -130,7 +127,8 @@ def _shares_in_games(figure: FigureInfo, players: int, rows: Rows) -> pl.LazyFra
 def shares_of(figure: FigureInfo, sums: Sums) -> dict[int, Estimate]:
     """The share of each value that came up. A game without that value counts as 0."""
     found = sums.samples.get(_key(figure), {})
-    return {value: replace(samples["share"], count=sums.games).share() for value, samples in found.items()}
+    games = sums.overall("figures")["rounds"]
+    return {value: samples["share"].out_of(games).share() for value, samples in found.items()}
 
 
 def _faction_sums(dealt: FigureInfo, rows: Rows) -> dict[str, dict[int, Samples]]:

@@ -8,7 +8,7 @@ import polars as pl
 
 from balance_reports.evidence.contest import EACH_FOR_ITSELF, Contest
 from balance_reports.evidence.figures import GameMeasures
-from balance_reports.evidence.rows import quantile, sample_of
+from balance_reports.evidence.rows import quantile
 from balance_reports.evidence.scenario_info import FigureInfo, ScenarioInfo
 from balance_reports.evidence.sums import Sums
 from balance_reports.kit.factions import add_factions, reword_for_chosen
@@ -19,7 +19,8 @@ from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import brief, hedged
 from balance_reports.page.prose import counted, listed, lower_first, plural, span
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
-from balance_reports.stats.estimates import FEW_GAMES, Estimate, share_of
+from balance_reports.sections.networks import add_disagreement
+from balance_reports.stats.estimates import FEW_GAMES, Estimate
 
 _STANDARD_FIGURES = ("rounds", "score", "lead")  # Every such game has these figures.
 _MAX_KEY_FIGURES = 2  # This many of the game's own figures become key figures.
@@ -54,6 +55,8 @@ def _simulate(
     _add_length(report, sums, found["rounds"])
     if "score" in found:
         _add_score(report, found, info)
+    if info.contest.is_for_score(info.players):
+        add_disagreement(report, {"the average score": found["score"]})
     if parts := [figure for figure in declared if figure.is_part]:
         add_parts(report, sums, parts, info)
     found = {name: found[name] for name in found if name not in (part.name for part in parts)}
@@ -134,7 +137,7 @@ def _shares_section(name: str, figure: FigureInfo, shares: dict[str, Estimate], 
 
 
 def _add_length(report: Report, sums: Sums, mean: Estimate) -> None:
-    rounds, moves = sums.counts("games", "rounds"), sample_of(sums.counts("games", "moves")).mean()
+    rounds, moves = sums.counts("games", "rounds"), sums.sample("games", "moves").mean()
     typical_range = counted(span(quantile(rounds, 0.1), quantile(rounds, 0.9)), "round")
     report.summary["figures"] = report.summary["figures"] | {"moves": moves}
     report.key_figures.append(KeyFigure(brief(mean), f"{plural('round', brief(mean))} in an average game"))
@@ -142,7 +145,7 @@ def _add_length(report: Report, sums: Sums, mean: Estimate) -> None:
     report.findings.append(
         f"{most} {typical_range}, and an average one takes {counted(brief(moves), 'move')}."
     )
-    shares = {count: share_of(games, rounds.total()) for count, games in rounds.items()}
+    shares = {count: games.share() for count, games in sums.shares("games", "rounds").items()}
     table = [{"rounds": count, "share": share} for count, share in shares.items()]
     chart = charts.histogram({"": shares}, "Rounds", "Share of games (%)") if len(rounds) > 1 else None
     title = f"Most games last {typical_range}" if chart else f"{most} {typical_range}"

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from balance_reports.page.charts import Chart, Grid
@@ -50,12 +50,17 @@ class Statement:
 
     sentence: str = ""
     detail: str = ""
+    asks_for_games: bool = field(default=False, compare=False)  # It is advice to play more games.
 
     def plus(self, text: str) -> "Statement":
-        return Statement(self.sentence, f"{self.detail} {text}".strip())
+        return replace(self, detail=f"{self.detail} {text}".strip())
 
     def __str__(self) -> str:
         return f"{self.sentence} {self.detail}".strip()
+
+
+def more_games(sentence: str, detail: str = "") -> Statement:
+    return Statement(sentence, detail, asks_for_games=True)
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from dataclasses import replace
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page.game import GameReport
 from balance_reports.page.prose import counted, heading, upper_first, who_played
-from balance_reports.page.report import Report, Statement
+from balance_reports.page.report import Report, Statement, more_games
+from balance_reports.sections.networks import networks_basis
 from balance_reports.sections.seats import BY_LOT
 from balance_reports.stats.estimates import FEW_GAMES
 
-MORE_GAMES = Statement("Play more games before you decide anything.", "--games sets how many.")
+MORE_GAMES = more_games("Play more games before you decide anything.", "--games sets how many.")
 
 _LUCK = (
     "The small figures in tables, and the whiskers and bands in charts, show how far the luck of the games "
@@ -67,6 +68,7 @@ def _basis(game: GameReport, info: ScenarioInfo, *, checked: bool) -> dict[str, 
     found = {
         "Luck": _LUCK,
         "Players": f"{who_played(info)} These are programs, and people may play differently. {other_players}",
+        **networks_basis(info),
         **game.basis(info),
     }
     if game.starts_by_lot(info):

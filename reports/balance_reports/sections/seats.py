@@ -8,7 +8,8 @@ from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
 from balance_reports.page.numbers import brief, hedged, percent
 from balance_reports.page.prose import counted, listed, lower_first, percentages, upper_first
-from balance_reports.page.report import KeyFigure, Report, Row, Section, Statement
+from balance_reports.page.report import KeyFigure, Report, Row, Section, Statement, more_games
+from balance_reports.sections.networks import TRAIN_LONGER, Named, add_networks
 from balance_reports.stats.estimates import MIN_GAMES, Sample
 from balance_reports.stats.verdicts import Verdict, equal_share, is_largest, seat_verdict
 
@@ -60,6 +61,11 @@ def sides_figures(wins: Seats, sides: Sequence[Side]) -> list[KeyFigure]:
         if are_vague(wins)
         else [KeyFigure(brief(won.share()), f"wins for {side.noun}") for side, won in pairs]
     )
+
+
+def named_wins(wins: Seats, sides: Sequence[Side] = ()) -> Named:
+    pairs = zip(sides or lone_seats(len(wins)), wins, strict=True)
+    return {f"the wins of {side.noun}": won.share() for side, won in pairs}
 
 
 def seat_wins(seats: Seats) -> str:
@@ -153,7 +159,9 @@ def advice_on(verdict: Verdict, info: ScenarioInfo) -> Statement:
     if verdict.word == "unfair":
         how = "The fairness study looks for a rule that does; the report has its command."
         return Statement(f"Level the {info.contest.unit}s.", how if info.has_handicap else "")
-    return Statement(
+    if verdict.games_needed is None:
+        return TRAIN_LONGER
+    return more_games(
         f"Play about {verdict.games_needed:,} games, which would probably tell.", "--games sets that."
     )
 
@@ -179,6 +187,7 @@ def add_seats(report: Report, seats: Seats, info: ScenarioInfo, margin: float, *
         wins = listed(f"{lower_first(name)} wins {hedged(share)}" for name, share in shares.items())
         report.answer = Statement(f"{title}.", f"The players differ: {wins}, where {percent(fair)} is level.")
         report.advice = SEAT_AND_PLAYER
+    add_networks(report, named_wins(seats), info)
     if by_lot:
         report.answer = report.answer.plus(BY_LOT)
     report.key_figures += seats_figures(seats)

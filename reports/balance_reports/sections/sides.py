@@ -10,17 +10,19 @@ from balance_reports.page import charts
 from balance_reports.page.numbers import brief, hedged, percent
 from balance_reports.page.prose import counted, listed, upper_first
 from balance_reports.page.report import KeyFigure, Report, Section, Statement
+from balance_reports.sections.networks import add_disagreement, add_networks
 from balance_reports.sections.seats import (
     SEAT_AND_PLAYER,
     add_seats,
     advice_on,
+    named_wins,
     seat_rows,
     seats_answer,
     side_rows,
     sides_figures,
     verdict_on_game,
 )
-from balance_reports.stats.estimates import MIN_GAMES, Sample
+from balance_reports.stats.estimates import MIN_GAMES, Estimate, Sample
 from balance_reports.stats.verdicts import equal_share, is_largest, seat_verdict
 
 SIDE_SCORE = "A side's score is the average of its seats' scores, so a score that partners share counts once."
@@ -37,7 +39,7 @@ def add_sides(report: Report, sums: Sums, seats: Seats, info: ScenarioInfo, marg
         report.answer = Statement("No game had more than one side, so the sides cannot be compared.")
         report.advice = Statement("Play more games, or check the function 'side'.")
     if alone.count:
-        share = Sample.of_events(alone.count, sums.games).share()
+        share = _how_often(alone, sums)
         report.summary["one_side"] = {"games": share, "win_rate": alone.share()}
         report.findings.append(
             f"In {hedged(share)} of games every seat is on one side, which wins {hedged(alone.share())} of "
@@ -47,6 +49,13 @@ def add_sides(report: Report, sums: Sums, seats: Seats, info: ScenarioInfo, marg
         _add_seats_too(report, seats, info, margin)
     if info.contest.has_score:
         report.basis["Sides"] = SIDE_SCORE
+
+
+def _how_often(some: Sample, sums: Sums) -> Estimate:
+    """The share of all the games that a sample has."""
+    parts = [Sample.of_events(count, count) for count, _ in some.by_network]
+    games = Sample.of_events(some.count, some.count).split_into(parts)
+    return games.out_of(sums.samples["wins"][1]["win"]).share()
 
 
 def _add_shares(report: Report, sums: Sums, info: ScenarioInfo, margin: float) -> None:
@@ -72,11 +81,12 @@ def _add_shares(report: Report, sums: Sums, info: ScenarioInfo, margin: float) -
         report.advice = replace(
             SEAT_AND_PLAYER, sentence="Do not judge the sides by this, since the players differ too."
         )
+    add_networks(report, named_wins(wins, sides), info)
     report.key_figures += sides_figures(wins, sides)
     table = [{"side": label, "win_share": share} for label, share in shares.items()]
     for row, side, own in zip(table, sides, found, strict=True):
         if not side.seats:
-            played = Sample.of_events(own["win"].count, sums.games).share()
+            played = _how_often(own["win"], sums)
             row |= {"average_seats": own["seats"].average, "share_of_games_that_have_it": played}
         elif side.name:
             row["seats"] = listed(side.seats)
@@ -99,7 +109,7 @@ def _add_seats_too(report: Report, seats: Seats, info: ScenarioInfo, margin: flo
     if not info.equal_players:
         return
     report.summary["seat_verdict"] = own.summary["verdict"]
-    report.findings.append(str(own.answer))
+    report.findings += [str(own.answer), *own.findings]
     if own.summary["verdict"] == "unfair" and report.summary["verdict"] == "fair":
         report.answer = Statement("The sides are fair, but the seats are not.", report.answer.detail)
         report.advice = own.advice
@@ -127,6 +137,7 @@ def add_win_rate(report: Report, wins: Sample, info: ScenarioInfo) -> None:
             f"{who} won all of {played}.", f"The true rate may be as low as {percent(rate.low)}."
         )
         report.advice = Statement("Make the game harder, unless it is meant to be won every time.")
+    add_disagreement(report, {"the win rate": rate})
     if not rate.is_vague:
         report.key_figures.append(KeyFigure(brief(rate), "of games are won"))
     table = [{"outcome": "Won", "share_of_games": rate}]

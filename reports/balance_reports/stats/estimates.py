@@ -1,7 +1,9 @@
 """Estimates of figures and of changes in them, with 95% intervals, from sums over independent games."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from operator import not_
 from statistics import NormalDist
 from typing import Literal
 
@@ -18,6 +20,9 @@ VAGUE = 0.2  # A share whose interval has a larger half-width than this is hardl
 ROUNDING_ERROR = 1e-12  # A variance or a change below this counts as zero.
 # A share is shown in per cent, and a gap between two shares in points. Both are stored from 0 to 1.
 Kind = Literal["amount", "share", "change", "share_change"]
+# Networks clearly disagree at this p-value, which is strict because a report looks at many figures.
+_DISAGREEMENT = 0.001
+UNLESS_EMPTY = {"exclude_if": not_}  # With this metadata, a field is stored only if it holds something.
 
 
 def normal_tail(z: float) -> float:
@@ -52,6 +57,12 @@ class Estimate:
     kind: Kind = "amount"
     # These are the degrees of freedom of Student's interval.
     df: float = field(default=math.inf, compare=False)
+    # These are the degrees of freedom that are left once the spread between networks is counted.
+    networks_df: float = field(
+        default=math.inf, compare=False, repr=False, metadata={"exclude_if": math.isinf}
+    )
+    # Where networks clearly disagree, this has each one's figure. More games then hardly narrow the interval.
+    by_network: tuple[float, ...] = field(default=(), compare=False, repr=False, metadata=UNLESS_EMPTY)
 
     @staticmethod
     def normal(value: float, error: float, kind: Kind = "change") -> "Estimate":
@@ -97,19 +108,73 @@ class Estimate:
             return 0.0
         # A lopsided interval may be short only on the side that is away from 0.
         half_width = max(self.half_width, self.value - self.low if self.value > 0 else self.high - self.value)
-        error = half_width / student_quantile(self.df, 1 - ALPHA / 2)
-        return 2 * student_tail(self.df, abs(self.value) / error)
+        df = min(self.df, self.networks_df)
+        error = half_width / student_quantile(df, 1 - ALPHA / 2)
+        return 2 * student_tail(df, abs(self.value) / error)
 
     def times(self, factor: float) -> "Estimate":
         low, high = sorted((self.low * factor, self.high * factor))
-        return replace(self, value=self.value * factor, low=low, high=high)
+        by_network = tuple(own * factor for own in self.by_network)
+        return replace(self, value=self.value * factor, low=low, high=high, by_network=by_network)
 
     def widened(self, below: float, above: float) -> "Estimate":
         """A copy whose interval reaches at least that far on each side."""
         return replace(self, low=min(self.low, self.value - below), high=max(self.high, self.value + above))
 
     def shifted(self, by: float, kind: Kind) -> "Estimate":
-        return replace(self, value=self.value + by, low=self.low + by, high=self.high + by, kind=kind)
+        value, low, high, *own = (end + by for end in (self.value, self.low, self.high, *self.by_network))
+        return replace(self, value=value, low=low, high=high, kind=kind, by_network=tuple(own))
+
+
+@dataclass(frozen=True)
+class Habits:
+    """What the spread between networks that were trained apart adds to the error of an average.
+
+    It is a one-way model with random effects. The games' luck and the networks' part each take their own
+    quantile, and add in squares. Satterthwaite's rule would cover as little as 90% with four networks.
+    """
+
+    inflation: float = 1.0  # The variance of the average is this many times that of the games' luck alone.
+    df: float = math.inf
+    by_network: tuple[float, ...] = ()
+
+    @staticmethod
+    def of(counts: Sequence[float], averages: Sequence[float], variance: float) -> "Habits":
+        """The habits of networks with those counts and averages. `variance` is that of one game."""
+        from scipy.special import stdtridf  # slow to import
+
+        games, df = sum(counts), len(counts) - 1
+        if not df:  # The figure is one network's, and so is no better known than from one game.
+            return Habits(games, 1)
+        middle = np.average(averages, weights=counts)
+        scatter = float(np.dot(counts, (np.array(averages) - middle) ** 2)) / variance
+        # A network with more than its share of the games passes more of its habits on to the average.
+        crowding = sum((count / games) ** 2 for count in counts)
+        if not (excess := float(beyond_luck(scatter, df)) * crowding / (1 - crowding)):
+            return Habits()
+        quantile = math.sqrt((Z**2 + student_quantile(df, 1 - ALPHA / 2) ** 2 * excess) / (1 + excess))
+        is_clear = chi_squared_tail(df, scatter) < _DISAGREEMENT
+        return Habits(1 + excess, float(stdtridf(1 - ALPHA / 2, quantile)), tuple(averages) * is_clear)
+
+    @property
+    def widening(self) -> float:
+        """How many times as wide the interval is for them."""
+        if self.inflation == 1:
+            return 1.0
+        return math.sqrt(self.inflation) * student_quantile(self.df, 1 - ALPHA / 2) / Z
+
+    def noted_in(self, estimate: Estimate) -> Estimate:
+        return replace(estimate, networks_df=self.df, by_network=self.by_network)
+
+
+def beyond_luck(scatter: float | NDArray[np.float64], df: int) -> NDArray[np.float64]:
+    """How far a chi-squared statistic exceeds its median.
+
+    With few networks the median is well below the mean, and taking off the mean would often leave nothing.
+    """
+    from scipy.special import chdtri  # slow to import
+
+    return np.asarray(np.maximum(0.0, scatter - chdtri(df, 1 / 2)))
 
 
 @dataclass(frozen=True)
@@ -119,6 +184,8 @@ class Sample:
     count: int
     total: float
     squares: float
+    # If several networks played the games in turn, this has each one's count and sum.
+    by_network: tuple[tuple[int, float], ...] = field(default=(), repr=False, metadata=UNLESS_EMPTY)
 
     @staticmethod
     def of_events(hits: float, count: int) -> "Sample":
@@ -144,10 +211,32 @@ class Sample:
         scatter = products.squares - 2 * average * cross + average**2 * weights.squares
         return Sample(count, count * average, count * (count * scatter / weights.total**2 + average**2))
 
+    def split_into(self, parts: Sequence["Sample"]) -> "Sample":
+        """A copy that knows each network's part of it."""
+        return replace(self, by_network=tuple((part.count, part.total) for part in parts))
+
+    def out_of(self, games: "Sample") -> "Sample":
+        """A copy over all those games, in which the ones that it lacks count as 0."""
+        parts = zip(games.by_network, self.by_network, strict=False)
+        return replace(self, count=games.count, by_network=tuple((own[0], part[1]) for own, part in parts))
+
     def __add__(self, other: "Sample") -> "Sample":
-        return Sample(self.count + other.count, self.total + other.total, self.squares + other.squares)
+        if len(self.by_network) == len(other.by_network):
+            pairs = zip(self.by_network, other.by_network, strict=True)
+            parts = tuple((mine[0] + theirs[0], mine[1] + theirs[1]) for mine, theirs in pairs)
+        else:
+            parts = other.by_network if not self.count else self.by_network if not other.count else ()
+        return Sample(self.count + other.count, self.total + other.total, self.squares + other.squares, parts)
 
     merge = __add__
+
+    @property
+    def habits(self) -> Habits:
+        parts = [(count, total / count) for count, total in self.by_network if count]
+        if not (parts and self.variance and self.count > 1):
+            return Habits()
+        counts, averages = zip(*parts, strict=True)
+        return Habits.of(counts, averages, self.error**2 * self.count)
 
     @property
     def average(self) -> float:
@@ -160,6 +249,7 @@ class Sample:
 
     @property
     def error(self) -> float:
+        """The standard error from the games' luck alone."""
         return math.sqrt(self.variance / (self.count - 1)) if self.count > 1 else math.inf
 
     @property
@@ -178,8 +268,8 @@ class Sample:
         Games that all came out alike show no spread, so the interval allows for rare outcomes that were not
         seen.
         """
-        average, df = self.average, max(1, self.count - 1)
-        half_width = student_quantile(df, 1 - ALPHA / 2) * self.error if self.count > 1 else math.inf
+        average, df, habits = self.average, max(1, self.count - 1), self.habits
+        half_width = student_quantile(df, 1 - ALPHA / 2) * self.error * habits.widening
         if kind == "share_change" and self.count:
             # An unseen outcome can move a share no further than to 0 or to 1.
             below, above = (min(room, self.hidden_effect(room)) for room in (1 + average, 1 - average))
@@ -190,7 +280,8 @@ class Sample:
             below = above = self.hidden_effect(abs(average) * (2 if kind == "change" else 1))
         else:
             below = above = 0.0
-        return Estimate(average, average - half_width, average + half_width, kind, df).widened(below, above)
+        found = Estimate(average, average - half_width, average + half_width, kind, df)
+        return habits.noted_in(found.widened(below, above))
 
     def hidden_effect(self, distance: float) -> float:
         """How far the mean would move if the outcomes that were never seen lay `distance` away, or 1 at
@@ -203,11 +294,10 @@ class Sample:
 
     def share(self) -> Estimate:
         """The average with Wilson's interval, for a figure from 0 to 1."""
-        return (
-            wilson(min(1.0, self.average), self.trials)
-            if self.count
-            else Estimate(math.nan, 0.0, 1.0, "share")
-        )
+        if not self.count:
+            return Estimate(math.nan, 0.0, 1.0, "share")
+        habits = self.habits
+        return habits.noted_in(wilson(min(1.0, self.average), self.trials / habits.widening**2))
 
 
 NO_GAMES = Sample(0, 0.0, 0.0)
@@ -240,6 +330,31 @@ def paired_change(differences: Sample, *, is_share: bool = False) -> Estimate:
 
 def unpaired_change(after: Sample, before: Sample, *, is_share: bool = False) -> Estimate:
     """The change between independent samples, with Newcombe's interval for shares and else Welch's."""
+    found = _plain_change(after.split_into(()), before.split_into(()), is_share=is_share)
+    if not ((after.by_network or before.by_network) and math.isfinite(found.half_width)):
+        return found
+    habits = _habits_of_change(after, before)
+    below, above = (arm * habits.widening for arm in (found.value - found.low, found.high - found.value))
+    if is_share:
+        below, above = min(below, 1 + found.value), min(above, 1 - found.value)
+    return habits.noted_in(found.widened(below, above))
+
+
+def _habits_of_change(after: Sample, before: Sample) -> Habits:
+    """The change is taken network by network where that is possible, so a habit that both share cancels."""
+    if not (luck := after.error**2 + before.error**2):
+        return Habits()
+    parts = (*after.by_network, *before.by_network)
+    if len(after.by_network) == len(before.by_network) and all(count for count, _ in parts):
+        pairs = list(zip(after.by_network, before.by_network, strict=True))
+        new, old = (side.error**2 * side.count for side in (after, before))
+        precisions = [1 / (new / mine[0] + old / theirs[0]) for mine, theirs in pairs]
+        return Habits.of(precisions, [mine[1] / mine[0] - theirs[1] / theirs[0] for mine, theirs in pairs], 1)
+    variance = sum(side.error**2 * side.habits.inflation for side in (after, before))
+    return Habits(variance / luck, min(after.habits.df, before.habits.df))
+
+
+def _plain_change(after: Sample, before: Sample, *, is_share: bool) -> Estimate:
     fewer = min(after.count, before.count)
     if is_share and 0 < fewer < MIN_GAMES:
         return paired_change(Sample.of_equal(after.average - before.average, fewer), is_share=True)

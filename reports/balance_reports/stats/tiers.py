@@ -5,6 +5,7 @@ in doubt.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from enum import StrEnum
 
 import numpy as np
@@ -23,11 +24,15 @@ _DRAWS = 1000
 
 
 def in_doubt(values: Mapping[str, Estimate], tolerance: float) -> list[str]:
-    """The pieces that need more trials: those near the edge of a tier, and those near their deck's median."""
+    """The pieces that need more trials: those near the edge of a tier, and those near their deck's median.
+
+    More trials would not help a piece on which the networks disagree.
+    """
     return [
         name
         for name, value in values.items()
-        if not (
+        if not value.by_network
+        and not (
             abs(abs(value.value) - tolerance) > _SAFE_ERRORS * value.error
             and abs(value.value) > _MEDIAN_ERRORS * value.error
         )
@@ -99,7 +104,10 @@ def against_decks(
         for name in (piece for piece in measured if decks[piece] == deck):
             # The median piece is 0 in most draws, and yet it is no better known than the rest.
             error = max(found[name].error, float(np.std(draws[name] - medians)))
-            values[name] = Estimate.normal(found[name].value - median, error)
+            own = found[name].shifted(-median, "change")
+            values[name] = replace(
+                Estimate.normal(own.value, error), networks_df=own.networks_df, by_network=own.by_network
+            )
     return {name: values.get(name, Estimate(math.nan, -math.inf, math.inf, "change")) for name in effects}
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from balance_reports.stats.estimates import (
     ALPHA,
@@ -18,9 +19,12 @@ from balance_reports.stats.estimates import (
     Estimate,
     Sample,
     Z,
+    beyond_luck,
     chi_squared_tail,
     normal_quantile,
     normal_tail,
+    student_quantile,
+    student_tail,
 )
 
 _MAX_GAMES = 10**9
@@ -42,10 +46,16 @@ def largest(estimates: Sequence[Estimate]) -> Estimate:
 
     Luck flatters the largest, so its lower end has Bonferroni's correction.
     """
-    wider = normal_quantile(1 - ALPHA / (2 * len(estimates))) / Z
+    corrected = 1 - ALPHA / (2 * len(estimates))
+
+    def wider(df: float) -> float:
+        if math.isinf(df):
+            return normal_quantile(corrected) / Z
+        return student_quantile(df, corrected) / student_quantile(df, 1 - ALPHA / 2)
+
     return Estimate(
         max(estimate.value for estimate in estimates),
-        max(estimate.value - wider * (estimate.value - estimate.low) for estimate in estimates),
+        max(own.value - wider(own.networks_df) * (own.value - own.low) for own in estimates),
         max(estimate.high for estimate in estimates),
         estimates[0].kind,
     )
@@ -75,7 +85,8 @@ def against_baseline(shares: Sequence[Estimate], changes: Sequence[Estimate], ma
 @dataclass(frozen=True)
 class Verdict:
     word: Literal["fair", "unfair", "undecided"]
-    games_needed: int | None = None  # This many games would probably decide an undecided verdict.
+    # This many games would probably decide an undecided verdict. No number would where networks disagree.
+    games_needed: int | None = None
 
 
 def equal_share(contenders: Sequence[Sample]) -> float:
@@ -130,7 +141,7 @@ def _within(seats: Sequence[Sample], levels: Sequence[float], margin: float) -> 
     shares = zip(levels, (seat.share() for seat in seats), strict=True)
     if all(level - margin <= share.low and share.high <= level + margin for level, share in shares):
         return Verdict("fair")
-    if not all(seat.count for seat in seats):
+    if not all(seat.count for seat in seats) or any(seat.habits.by_network for seat in seats):
         return Verdict("undecided")
     return Verdict("undecided", _games_needed(seats, levels, margin))
 
@@ -153,18 +164,29 @@ def _games_needed(seats: Sequence[Sample], levels: Sequence[float], margin: floa
     # The seats' shares add up to a fixed total.
     earlier, later = (noise - noise.mean(axis=2, keepdims=True)) / math.sqrt(1 - 1 / players)
     truths = np.broadcast_arrays(seen, seen + earlier * deviation / math.sqrt(played))
-    corrected = normal_quantile(1 - ALPHA / (2 * players))
+    plain, corrected = (
+        _reach(1 - ALPHA / (2 * tests), len(seats[0].by_network), rng) for tests in (1, players)
+    )
     # A handful of games says nothing of where the truth lies, and no verdict can be "fair" on fewer than
     # these.
     games = _round_up(max(played + 1, (Z * deviation / margin) ** 2))
     while games < _MAX_GAMES:
         error = deviation / math.sqrt(games)
         gaps = np.abs(np.array(truths) + later * error - level).max(axis=2)
-        decided = (gaps + Z * error <= margin) | (gaps - corrected * error > margin)
+        decided = (gaps + plain * error <= margin) | (gaps - corrected * error > margin)
         if decided.mean(axis=1).min() >= _POWER:
             break
         games = _round_up(games + 1)
     return min(games, _MAX_GAMES)
+
+
+def _reach(share: float, networks: int, rng: np.random.Generator) -> float | NDArray[np.float64]:
+    """An interval's half-width in standard errors. Networks that agree still widen it in some draws."""
+    if not networks:
+        return normal_quantile(share)
+    df = networks - 1
+    excess = beyond_luck(rng.chisquare(df, _DRAWS), df) / df
+    return np.sqrt(normal_quantile(share) ** 2 + student_quantile(df, share) ** 2 * excess)
 
 
 def _beyond_margin(seat: Sample, level: float, margin: float) -> float:
@@ -173,7 +195,9 @@ def _beyond_margin(seat: Sample, level: float, margin: float) -> float:
     if abs(gap) <= margin or seat.count < MIN_GAMES:
         return 1.0
     edge = level + math.copysign(margin, gap)
-    return 2 * normal_tail((abs(gap) - margin) / math.sqrt(edge * (1 - edge) / seat.trials))
+    habits = seat.habits
+    score = (abs(gap) - margin) / math.sqrt(edge * (1 - edge) / seat.trials * habits.inflation)
+    return 2 * (normal_tail(score) if math.isinf(habits.df) else student_tail(habits.df, score))
 
 
 def _round_up(games: float) -> int:

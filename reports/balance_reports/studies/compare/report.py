@@ -9,12 +9,14 @@ from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import from_to
 from balance_reports.page.prose import counted, first_few, heading, listed, lower_first, named
-from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
+from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement, more_games
 from balance_reports.sections.basis import MORE_GAMES, new_report
 from balance_reports.sections.checks import add_checks, has_other_players
 from balance_reports.sections.goals import all_wanted, column_of, goals_compared, with_experts
+from balance_reports.sections.networks import add_disagreement, add_networks, behind_goals
+from balance_reports.sections.pieces import piece_names
 from balance_reports.sections.seats import ONE_NETWORK, TRAIN_AGAIN
-from balance_reports.stats.estimates import FEW_GAMES
+from balance_reports.stats.estimates import FEW_GAMES, Estimate
 from balance_reports.stats.verdicts import noticeable
 from balance_reports.studies.compare.changes import (
     Changes,
@@ -32,7 +34,6 @@ _MAX_NAMED = 3
 _SLIGHT_SHARE, _SLIGHT_AMOUNT = 0.04, 0.2
 
 _MAX_MENTIONED = 3  # The opening names at most this many changes, and this many figures of one change.
-_NOT_RULED_OUT = "The games are too few to rule one out."
 _OTHER_COUNT = "With another number of players, a {}'s change is that of its gap from an equal share."
 
 
@@ -60,7 +61,7 @@ def _without_best(ranking: Ranking, goals: str, same_games: Collection[str]) -> 
     if all(gained.high <= slight for gained in gains):
         verb = "does much" if len(gains) > 1 else "does little"
         return Statement("Choose by your own taste.", f"{none} {verb} for {goals}.")
-    return Statement(MORE_GAMES.sentence, f"These games cannot tell which option is best for {goals}.")
+    return more_games(MORE_GAMES.sentence, f"These games cannot tell which option is best for {goals}.")
 
 
 def ranking_advice(ranking: Ranking, info: ScenarioInfo, same_games: Collection[str]) -> Statement:
@@ -77,7 +78,7 @@ def ranking_advice(ranking: Ranking, info: ScenarioInfo, same_games: Collection[
     if ranking.best is None:
         return _without_best(ranking, goals, same_games).plus(other)
     if not is_confirmed(ranking):
-        return Statement(
+        return more_games(
             "Play more games before you choose.",
             f"{ranking.best} ranks first for {goals}, but fresh games do not confirm it.",
         )
@@ -181,6 +182,7 @@ def compare_report(
     }
     texts = {change.name: change.text or change.name for change in changes.variants}
     _add_answer(report, changes, evidence, info)
+    _add_networks(report, changes, evidence.ranking, info)
     if any(map(_changes_player_count, changes.variants)):
         report.findings.append(_OTHER_COUNT.format("side" if info.contest.sides else "seat"))
     if others := [change.name for change in changes.variants if change.is_other_contest]:
@@ -243,7 +245,7 @@ def _add_answer(report: Report, changes: Changes, evidence: CompareEvidence, inf
         report.answer = Statement(
             f"Of {len(ordered)} changes, {len(noticed) or 'none'} clearly {verb} a difference that a player "
             "would notice.",
-            "" if noticed or all(map(_is_slight, ordered)) else _NOT_RULED_OUT,
+            "" if noticed or all(map(_is_slight, ordered)) else _not_ruled_out(ordered),
         )
     if info.has_trained_network and any(changes.seats_among(changes.noticed(change)) for change in ordered):
         who = "sides" if info.contest.sides else "seats"
@@ -279,7 +281,38 @@ def _effect(changes: Changes, change: ChangeEvidence) -> Statement:
         )
     if _is_slight(change):
         return Statement(f"{change.name} changes no figure by enough for a player to notice.")
-    return Statement(f"No noticeable effect of {change.name} shows in these games.", _NOT_RULED_OUT)
+    return Statement(f"No noticeable effect of {change.name} shows in these games.", _not_ruled_out([change]))
+
+
+def _disputed(change: ChangeEvidence) -> dict[str, Estimate]:
+    """The changes on which the networks disagree by enough for a player to notice."""
+    return {
+        name: cell.change
+        for name, cell in change.figures.items()
+        if (each := cell.change.by_network) and max(each) - min(each) >= noticeable(cell.change, cell.before)
+    }
+
+
+def _not_ruled_out(changes: Sequence[ChangeEvidence]) -> str:
+    why = "The networks disagree too much" if any(map(_disputed, changes)) else "The games are too few"
+    return f"{why} to rule one out."
+
+
+def _add_networks(report: Report, changes: Changes, ranking: Ranking | None, info: ScenarioInfo) -> None:
+    disputed = {
+        f"what {change.name} does to {named(changes.figures[name])}": estimate
+        for change in changes.variants
+        for name, estimate in _disputed(change).items()
+    }
+    add_disagreement(report, disputed, however_small=True)
+    if ranking and report.advice.asks_for_games:
+        labels = piece_names(info)
+        figures = {
+            f"{what}, with {name}" if reading is not ranking.usual else what: estimate
+            for name, reading in ranking.readings.items()
+            for what, estimate in behind_goals(ranking.goals, reading, labels).items()
+        }
+        add_networks(report, figures, info)
 
 
 def _is_slight(change: ChangeEvidence) -> bool:

@@ -13,7 +13,7 @@ from balance_reports.evidence.trials import PieceTrials
 from balance_reports.page import charts
 from balance_reports.page.game import GameReport
 from balance_reports.page.prose import counted, first_few
-from balance_reports.page.report import Report, Row, Section, Statement
+from balance_reports.page.report import Report, Row, Section, Statement, more_games
 from balance_reports.sections.pieces import scoreless_advice
 from balance_reports.stats.estimates import MIN_GAMES, Estimate, trial_effect
 from balance_reports.stats.tiers import OUT_OF_LINE, SELDOM, Tier
@@ -287,7 +287,7 @@ def _without_prices(appraisal: Appraisal, names: Mapping[str, str], info: Scenar
     if appraisal.is_scoreless:
         return Statement(scoreless_advice(appraisal))
     if Tier.UNDECIDED in tiers:
-        return Statement("Play more games before you keep or change the undecided pieces.")
+        return more_games("Play more games before you keep or change the undecided pieces.")
     if Tier.UNTRIED in tiers:
         return Statement(
             "Find out why some pieces are never on offer.", "They may cost more than anyone can pay."

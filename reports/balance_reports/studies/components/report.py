@@ -14,6 +14,7 @@ from balance_reports.page.prose import counted, first_few, heading, lower_first,
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.sections.basis import new_report
 from balance_reports.sections.checks import add_checks, has_other_players
+from balance_reports.sections.networks import add_networks, named_worths
 from balance_reports.sections.pieces import (
     measure_text,
     no_effect,
@@ -69,6 +70,7 @@ def components_report(
     _add_answer(report, appraisal, names, info)
     add_suggestions(report, evidence, appraisal, doubts, names, game, info)
     add_sweeps(report, evidence, appraisal, doubts, names, game)
+    add_networks(report, named_worths(appraisal.undecided, names), info, are_apart=True)
     report.sections.append(_every_piece(table, game, info))
     for kind in dict.fromkeys(evidence.kinds.values()):
         report.sections.append(_deck_section(kind, _best_first(table, kind), appraisal, game, info))
@@ -163,7 +165,10 @@ def _trust(appraisal: Appraisal, names: Mapping[str, str]) -> Statement:
     if not unjudged:
         return Statement("Every piece is decided, for these players.")
     is_short = Tier.UNDECIDED in appraisal.tiers.values() and not appraisal.is_scoreless
-    more = " A longer run would decide more." if is_short else ""
+    is_disputed = all(value.by_network for value in appraisal.undecided.values())
+    more = (
+        f" {'Longer training may' if is_disputed else 'A longer run would'} decide more." if is_short else ""
+    )
     return Statement("A piece that was not judged may be out of line.", unjudged + more)
 
 

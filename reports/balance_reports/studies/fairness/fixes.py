@@ -6,7 +6,7 @@ from balance_reports.evidence.figures import Figures, seat_gaps, widest_gap
 from balance_reports.page import charts
 from balance_reports.page.numbers import percent
 from balance_reports.page.prose import listed, moved
-from balance_reports.page.report import Report, Section, Statement
+from balance_reports.page.report import Report, Section, Statement, more_games
 from balance_reports.sections.seats import TRAIN_AGAIN, are_vague, seat_columns, seat_wins, seats_figures
 from balance_reports.stats.verdicts import clear_changes, equal_share, is_noticeable
 from balance_reports.studies.fairness.evidence import FixEvidence
@@ -152,11 +152,16 @@ def _wins(tables: Tables) -> str:
     return f"wins {shares} of games{f', {who}' if len(tables) > 1 else ''}."
 
 
+def _are_disputed(tables: Tables) -> bool:
+    return any(seat.habits.by_network for seats in tables.values() for seat in seats)
+
+
 def _with_fix(best: JudgedFix) -> Statement:
     wins = f"Each {best.standard.unit} then {_wins(best.tables)}"
     if best.is_level() and best.verdict != "unfair":
         return Statement(f"Use this rule: “{best.text}”", wins)
-    doubt = "it is still not level" if best.verdict == "unfair" else "only more games can tell if it is level"
+    remedy = "longer training" if _are_disputed(best.tables) else "more games"
+    doubt = "it is still not level" if best.verdict == "unfair" else f"only {remedy} can tell if it is level"
     return Statement(
         f"The fairest rule found is this: “{best.text}”",
         f"{wins} That is surely fairer than now, but {doubt}.",
@@ -174,18 +179,20 @@ def _without_fix(fixes: Sequence[JudgedFix], own: str, *, seats_only: bool) -> S
         problem = f"The {standard.unit}s are unfair{who}, but no fix that was tried is shown to help."
         if all(fix.verdict == "unfair" for fix in fixes):
             return Statement(f"Look for another way to level the {standard.unit}s.", problem)
-        return Statement("Play more games before you pick a fix.", problem)
+        return more_games("Play more games before you pick a fix.", problem)
     if words[own] == "undecided":
-        return Statement(
+        return more_games(
             "Play more games before you decide anything.",
             "They show neither that the rules need a fix nor that they need none.",
         )
     fair = {table: standard.now[table] for table, word in words.items() if word == "fair"}
     if undecided := [_who(table) for table in words if table not in fair]:
         keep = "No seat needs a handicap" if seats_only else "Keep the rules"
+        is_disputed = _are_disputed({table: standard.now[table] for table in words if table not in fair})
+        why = "The networks disagree too much" if is_disputed else "The games are too few"
         return Statement(
             f"{keep} for {listed(map(_who, fair))}.",
-            f"The games are too few to tell for {listed(undecided, 'or')}.",
+            f"{why} to tell for {listed(undecided, 'or')}.",
         )
     keep = "No seat needs a handicap." if seats_only else "Keep the rules as they are."
     return Statement(keep, f"Each {standard.unit} {_wins(fair)}")

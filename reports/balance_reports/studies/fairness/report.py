@@ -15,9 +15,11 @@ from balance_reports.page.prose import counted, heading, listed, upper_first
 from balance_reports.page.report import GameLink, Report, Row, Section
 from balance_reports.sections.basis import new_report
 from balance_reports.sections.checks import MIN_CHECK_GAMES, add_checks, checked_share, has_other_players
+from balance_reports.sections.networks import add_networks
 from balance_reports.sections.seats import (
     BY_LOT,
     are_vague,
+    named_wins,
     seats_answer,
     seats_figures,
     seats_note,
@@ -140,6 +142,7 @@ def fairness_report(
     _add_verdict(report, setups, by_lot=game.starts_by_lot(info))
     fixes, figures = _fixes(setups, setups.focus, evidence), game.measures.figures
     add_advice(report, fixes, figures, setups.own_table(evidence.fixes), seats_only=bool(dealt))
+    add_networks(report, named_wins(setups.focus.seats, setups.focus.sides), info)
     if dealt:
         _add_dealt_sides(report, evidence.dealt_sides, dealt)
     if evidence.fixes:
@@ -263,7 +266,10 @@ def _add_verdict(report: Report, setups: Setups, *, by_lot: bool) -> None:
         Section("seats", report.answer.sentence.rstrip("."), note, table, setups.bars(rules))
     )
     if verdict.games_needed:
-        report.answer = report.answer.plus(f"About {verdict.games_needed:,} games would probably tell.")
+        unless = ", unless the networks turn out to disagree" if setups.info.networks > 1 else ""
+        report.answer = report.answer.plus(
+            f"About {verdict.games_needed:,} games would probably tell{unless}."
+        )
     if by_lot:
         report.answer = report.answer.plus(BY_LOT)
     if len(setups.members) > 1:

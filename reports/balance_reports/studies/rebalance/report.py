@@ -7,9 +7,10 @@ from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import brief, shown
 from balance_reports.page.prose import counted, listed, lower_first, upper_first
-from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
+from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement, more_games
 from balance_reports.sections.basis import new_report
 from balance_reports.sections.goals import all_wanted, compared, figure_of, seat_shares, wanted
+from balance_reports.sections.networks import add_networks, behind_goals
 from balance_reports.sections.pieces import piece_names, scoreless_advice
 from balance_reports.stats.slopes import UNKNOWN
 from balance_reports.studies.rebalance.edits import (
@@ -91,6 +92,9 @@ def rebalance_report(
     else:
         report.advice = _advice_without_edits(evidence, has_one_network=has_one_network)
         report.games["A game as it is"] = GameLink(1)
+    undecided = goals_with("undecided", evidence)
+    are_apart = [goal.name for goal in undecided] != [SEATS]
+    add_networks(report, behind_goals(undecided, evidence.own.found, labels), info, are_apart=are_apart)
     if evidence.dropped:
         _add_dropped(report, evidence, game, info)
     report.sections += [_goals_section(evidence), *cards_sections(evidence, labels, game)]
@@ -155,7 +159,7 @@ def _advice_without_edits(evidence: RebalanceEvidence, *, has_one_network: bool)
     if undecided := goals_with("undecided", evidence):
         if cards and cards.is_scoreless and [goal.name for goal in undecided] == [CARDS]:
             return Statement(scoreless_advice(cards))
-        return Statement("Play more games before you keep the game as it is, or change it.")
+        return more_games("Play more games before you keep the game as it is, or change it.")
     if has_one_network:
         return Statement(
             "Check with other players before you keep the game as it is.", f"{upper_first(ONE_NETWORK)}."

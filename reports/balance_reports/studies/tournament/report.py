@@ -12,8 +12,9 @@ from balance_reports.page.charts import heat_map
 from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import brief, hedged, percent
 from balance_reports.page.prose import counted, heading, listed, upper_first
-from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
+from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement, more_games
 from balance_reports.sections.basis import new_report
+from balance_reports.sections.networks import add_networks
 from balance_reports.stats.estimates import MIN_GAMES, Estimate, paired_change
 from balance_reports.stats.verdicts import holm
 
@@ -35,6 +36,7 @@ class _Wording:
         return "Games won (%)" if self is _IN_A_CO_OP else f"Wins for each {self.place} held (%)"
 
 
+_PLAY_MORE = more_games("Play more games before you pick the strongest.", "--games sets how many.")
 _BY_SEAT = _Wording(
     "seat", "Every strategy held every seat equally often, against the same rivals and the same luck."
 )
@@ -161,8 +163,9 @@ def _add_win_shares(
     else:
         title = "No strategy clearly dominates"
         detail = f"{best} {wins}, but is not shown to beat {listed(peers, 'or')}."
-        report.advice = Statement("Play more games before you pick the strongest.", "--games sets how many.")
+        report.advice = _PLAY_MORE
     report.answer = Statement(f"{title}.", detail)
+    add_networks(report, {f"the wins of {name}": ranked[name] for name in (best, *peers)}, info)
     chart = charts.bars({"": ranked}, words.axis, level=(100 * fair, "Equal share"), margin=100 * margin)
     if words is _IN_A_CO_OP:
         chart = charts.bars({"": ranked}, words.axis)
@@ -363,7 +366,10 @@ def ladder_report(matches: Sequence[MatchEvidence], game: GameReport, info: Scen
     elif len(decided) == len(rungs):  # Each strategy loses to the one below it.
         report.summary["strongest"], report.advice = rungs[0].below, judge_with(rungs[0].below, info)
     else:
-        report.advice = Statement("Play more games before you pick the strongest.", "--games sets how many.")
+        report.advice = _PLAY_MORE
+    undecided = (rung for rung in rungs if rung not in decided)
+    steps = {f"the edge of {rung.strategy} over {rung.below}": edges[rung] for rung in undecided}
+    add_networks(report, steps, info, are_apart=True)
     report.key_figures += [
         KeyFigure(brief(rung.win_share), words.rung.format(rung.strategy, rung.below))
         for rung in rungs

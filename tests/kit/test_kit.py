@@ -10,7 +10,7 @@ import balance
 from balance.runs.engine.games import Engine
 from balance_sim.core.chance import game_stream
 from balance_sim.kit.probe import PlainStepper
-from balance_strategies.kit.format1.inputs import layout_of
+from balance_strategies.kit.inputs import layout_of
 from tests.kit.games import CONNECT_FOUR, HARBOUR, PIG, WITH_CARDS, play, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")
@@ -152,13 +152,15 @@ def test_a_deck_shuffles_its_discards_in_when_it_runs_out():
     assert list(hand) not in (drawn, drawn[::-1])
 
 
-def test_the_inputs_are_named_once_each_and_tell_of_hidden_cards_only_their_number_and_what_is_known():
-    names = layout_of(table(HARBOUR).game.definition).names
+def test_the_inputs_are_named_once_each_and_tell_of_cards_that_are_held_lacked_and_unseen():
+    scenario = table(HARBOUR)
+    names = layout_of(scenario.game.definition, scenario.setup).position.names
     assert len(set(names)) == len(names)
-    assert any(name.startswith("players.hand of +0: cost") for name in names)
-    hidden = [name for name in names if name.startswith(("players.hand of +1", "deck:"))]
-    assert hidden
-    assert all(": cards from" in name or " as known: " in name for name in hidden)
+    assert {
+        "players.hand of +0 has inn 2",
+        "players.hand of +1 lacks has inn 1",
+        "unseen cards has inn 3",
+    } <= {*names}
 
 
 def test_a_replay_tells_rolls_details_and_changes(tmp_path):

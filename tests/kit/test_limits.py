@@ -1,15 +1,16 @@
 """Games as large as real ones get, and what is said of those that are larger."""
 
+import numpy as np
 import pytest
 
 import balance
 from balance.runs.engine.games import Engine
-from balance.scenarios.game_spec import Part
+from balance.scenarios.options import ScenarioOptions
 from balance_sim.core.errors import InputError
 from balance_sim.packs.loading import load_pack
-from balance_strategies.kit.format1.inputs import layout_of
-from balance_strategies.kit.format1.records import MAX_INPUTS
+from balance_strategies.kit.inputs import layout_of
 from tests.kit.games import table
+from tests.kit.training import share_among, trained, untrained
 
 KINDS = 2000
 MANY_CARDS = """
@@ -65,6 +66,27 @@ BOARD = """
     def is_over(game, pack):
         return game.round_number > 4
 """
+TWELVE_PLACES = """
+    PLAYERS = 1, 4
+    COOPERATIVE = True
+    class Place:
+        danger: int
+    class Settings:
+        goal: int = 6
+        cards: Table[Card]
+        places: Table[Place]
+    class Player:
+        place: Place
+        hand: Hand[Card]
+    class Game(Position):
+        points: Players[int]
+        players: Players[Player]
+        water: Array[int, Place]
+        stock: Array[int, Place, Card]
+        floods: Deck[Place]
+    def has_won(game, pack):
+        return game.round_number < 4
+"""
 
 
 @pytest.fixture
@@ -113,36 +135,55 @@ def test_a_pack_may_have_more_rows_and_copies_than_the_game(game_file, tmp_path)
         assert (seen["deck"], len(seen["seen"])) == (cards, kinds)
 
 
-def test_a_board_of_19_by_19_for_four_has_an_input_for_each_cell(game_file):
-    names = layout_of(table(game_file(BOARD)).game.definition).names
-    assert len(names) <= MAX_INPUTS
-    assert sum(name.startswith("board[") for name in names) == 19 * 19
+def layout_for(scenario):
+    return layout_of(scenario.game.definition, scenario.setup)
+
+
+def test_a_board_of_19_by_19_for_four_has_an_input_for_each_cell_and_seat(game_file):
+    names = layout_for(table(game_file(BOARD))).position.names
+    assert sum(name.startswith("board[") for name in names) == 19 * 19 * 4
+
+
+def test_a_co_op_of_12_places_has_inputs_for_each_place_and_each_piece_there(game_file):
+    path = game_file(TWELVE_PLACES)
+    path.with_name("places.csv").write_text("name,danger\n" + "".join(f"P{n},{n % 5}\n" for n in range(12)))
+    names = set(layout_for(table(path, players=4)).position.names)
+    for place in range(12):
+        assert {f"water[p{place}]: 7 to 8", f"players.place of +3 is p{place}"} <= names
+        assert {f"unseen places has p{place} 1", f"stock[p{place}][cat]: 2 to 3"} <= names
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("undrawn")
-def test_a_network_learns_on_a_board_of_19_by_19(game_file, tmp_path):
-    path = game_file(BOARD + "    @strategy\n    def balanced(game, pack, move):\n        return 0\n")
-    result = balance.train(game=path, games=2000, seed=1, out=tmp_path / "run", quiet=True)
-    assert result.summary["verdict"] == "stronger"
+def test_a_network_learns_on_a_board_of_19_by_19(game_file):
+    scenario = table(game_file(BOARD))
+    assert share_among(scenario, trained(scenario, 20_000), scenario.seats[0], 50) > 0.7
+
+
+@pytest.mark.slow
+def test_a_network_learns_among_2000_kinds_of_card_by_their_columns(many_cards):
+    scenario = table(many_cards)
+    assert len(layout_for(scenario).moves.names) < KINDS
+    assert share_among(scenario, trained(scenario, 20_000), scenario.seats[0], 100) > 0.9
 
 
 def test_a_network_reads_a_larger_pack_by_the_ids_of_its_rows(game_file, tmp_path):
-    path = game_file("class Game(Position):\n seen: Array[int, Card]\n points: Players[int]")
+    scenario = table(game_file("class Game(Position):\n seen: Array[int, Card]\n points: Players[int]"))
     (tmp_path / "box").mkdir()
     (tmp_path / "box" / "cards.csv").write_text("id,cost\ncat,1\ndog,1\neel,1\nant,1\n")
-    game = table(path).game
-    pack = load_pack(game.rules.schema, tmp_path / "box")
-    features = dict(layout_of(game.definition).fitting(pack).features)
-    offsets = {leaf.name: leaf.offset for leaf in game.definition.fitting(pack).leaves}
-    assert features["seen[ant]"]["offset"] == offsets["seen[ant]"] == offsets["seen[cat]"] + 3 * 8
-    assert "offset" not in features["seen[bee]"]
+    larger = layout_for(ScenarioOptions(tmp_path / "mine.py", 2, "random", tmp_path / "box").scenario())
+    network = untrained(scenario)
+    weights, rows, _ = larger.fitted(network)
+    kept = [name for name in network.inputs if not name.startswith("seen[bee]")]
+    assert [larger.position.names[row] for row in rows] == kept != list(network.inputs)
+    assert np.array_equal(weights.first[:-1], network.weights.first[[*map(network.inputs.index, kept)]])
 
 
 def test_a_position_too_large_for_a_network_names_its_largest_field(game_file):
-    game = table(game_file("class Game(Position):\n points: Players[int]\n sea: Array[int, 30, 30]")).game
-    with pytest.raises(InputError, match=r"takes 704 inputs, and it needs 9\d\d, of which 900 are for sea"):
-        game.require(Part.NETWORK, "train")
+    scenario = table(game_file("class Game(Position):\n points: Players[int]\n sea: Array[int, 130, 130]"))
+    with pytest.raises(
+        InputError, match=r"takes 16,384 inputs, .* needs 17,\d+, of which 16,900 are for sea"
+    ):
+        layout_for(scenario)
 
 
 OFFERS = """

@@ -12,7 +12,7 @@ from balance.tools.packs import export_pack
 from balance_sim.core.errors import InputError
 from balance_sim.kit.probe import PlainStepper
 from balance_sim.packs.loading import load_pack
-from balance_strategies.kit.format1.inputs import layout_of
+from balance_strategies.kit.inputs import layout_of
 from tests.kit.games import marked_line, table
 
 PLACES = """\
@@ -281,8 +281,12 @@ def test_the_view_and_the_inputs_go_by_name(game):
     assert view["table"]["ship"] == "cave"
     assert view["table"]["supply"] == ["copper"] * 3 + ["gold"] * 2 + ["wall"]
     assert view["seats"][0]["goods"] == {"wood": 0, "red_clay": 0}
-    names = {name.partition(" from ")[0] for name in layout_of(table(game()).game.definition).names}
-    assert {"visits[mill]", "supply: gold", "players.place of +1 is cave", "move's place is sun"} <= names
+    scenario = table(game())
+    layout = layout_of(scenario.game.definition, scenario.setup)
+    assert {"visits[mill]: 0 to 1", "supply: gold: 0 to 1", "players.place of +1 is cave"} <= {
+        *layout.position.names
+    }
+    assert "move's place is sun" in layout.moves.names
 
 
 @pytest.mark.parametrize(

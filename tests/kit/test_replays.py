@@ -7,6 +7,7 @@ import pytest
 
 import balance
 from tests.kit.games import CONNECT_FOUR, HARBOUR, table
+from tests.kit.training import player_of, trained, untrained
 from tests.watching import boards, watch, win_shares
 
 pytestmark = pytest.mark.slow
@@ -45,6 +46,18 @@ def make_move(game, pack, move):
     game.next_seat()
 def is_over(game, pack):
     return game.round_number > 6
+"""
+ONE_CHOICE = """
+def list_moves(game, pack):
+    yield Move.JUMP
+    yield Move.JUMP
+    yield Move.STEP
+def make_move(game, pack, move):
+    game.points[0] = 2 if move == Move.JUMP else -1
+def is_over(game, pack):
+    return game.points[0] != 0
+def score(game, pack, seat):
+    return -game.points[0] if seat else game.points[0]
 """
 
 
@@ -90,16 +103,49 @@ def test_a_grid_is_drawn_as_one():
     assert (len(rows), owned) == (7, [(column, "0", 1)])
 
 
-def test_the_turning_point_is_the_roll_and_not_the_idle_moves_after_it(game_file, undrawn, tmp_path):
-    path = game_file(ONE_ROLL)
-    trained = balance.train(game=path, games=10_000, seed=1, out=tmp_path / "run", quiet=True)
-    games = watch(table(path, str(trained.folder / "trained.npz")), 8)
+def test_the_turning_point_is_the_roll_and_not_the_idle_moves_after_it(game_file):
+    scenario = table(game_file(ONE_ROLL))
+    games = watch(scenario.seated([trained(scenario, 120_000)]), 8)
     assert {win_shares(game)[0] for game, _ in games} == {0, 1}
     for game, watched in games:
         (point,) = watched.turning_points
         assert "rolls" in watched.steps[point.step].text
         assert watched.steps[point.step - 1].chances == pytest.approx([0.5, 0.5], abs=0.2)
         assert watched.steps[point.step].chances == pytest.approx(win_shares(game), abs=0.15)
+
+
+def options_of(watched):
+    return [
+        [(option.text, option.worth) for option in step.options] for step in watched.steps if step.options
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rules", "traits", "loss"),
+    [
+        ("", {}, "100 wins in 100 fewer"),
+        ("PLAYERS = 1", {"win_weight": 0, "lead_unit": 7}, "3.0 VP worse"),
+        ("", {"win_weight": 0, "lead_unit": 7}, "3.0 VP worse"),
+    ],
+    ids=["for the win", "for a score", "for stakes"],
+)
+def test_a_last_move_is_told_with_exactly_what_it_loses(game_file, rules, traits, loss):
+    scenario = table(game_file(ONE_CHOICE + rules))
+    ((_, watched),) = watch(scenario.seated([player_of(scenario, untrained(scenario, **traits))]), 1)
+    assert options_of(watched) == [[("jump", "best"), ("step", loss)]]
+    assert bool(watched.steps[0].chances) == (not traits)
+
+
+def test_a_game_is_reviewed_by_the_network_that_played_it():
+    scenario = table(HARBOUR, changes=["rounds=2"])
+    networks = [untrained(scenario, score_scale=scale) for scale in (1, 8)]
+
+    def reviews(*networks):
+        games = watch(scenario.seated([player_of(scenario, *networks)]), 2)
+        return [(options_of(watched), watched.steps[0].chances) for _, watched in games]
+
+    even, odd = map(reviews, networks)
+    assert reviews(*networks) == [odd[0], even[1]] != [even[0], odd[1]]
 
 
 @pytest.fixture

@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.engine.games import Engine
 from balance.runs.self_play import SelfPlay
+from balance_strategies.network.layers import Network, Traits
+from balance_strategies.training.actor_critic import random_weights
 
 
 def self_play(scenario, decisions, seed=1, count=1, **options):
@@ -29,3 +33,21 @@ def share_among(scenario, player, rival, games):
     tables = (scenario.seated([player if other == seat else rival for other in seats]) for seat in seats)
     results = (Engine(table).play(99, 1, games)["seats"]["win_share"] for table in tables)
     return sum(shares[:, seat].mean() for seat, shares in enumerate(results)) / len(seats)
+
+
+def untrained(scenario, **traits):
+    """Gives a network with random weights for every input of the game, so that each one shows in its play."""
+    layout = scenario.game.roster.layout(scenario.setup)
+    sizes = (np.array(inputs.sizes) for inputs in (layout.position, layout.moves))
+    weights = random_weights(*sizes, np.random.default_rng(0))
+    traits = dict.fromkeys(Traits.__annotations__, 1.0) | {"least_odds": 0.0, "score_weight": 0.0} | traits
+    return Network(tuple(layout.position.names), tuple(layout.moves.names), weights, traits)
+
+
+def player_of(scenario, *networks):
+    return SelfPlay(scenario, 0, 0).player(networks)
+
+
+def expert_of(learned, rollouts=20):
+    weights = {"rollouts": rollouts, "candidates": 3, "reach": 6, "trust": 1, "slip": 0.5, "loyalty": 1}
+    return learned.looking_ahead().with_weights(weights)

@@ -46,7 +46,7 @@ SPOILT = {
     "edited weights": (edited(first=WEIGHTS.first + np.int16(1)), "its weights have changed"),
     "real numbers": (edited(first=WEIGHTS.first.astype(float)), "its weights have changed"),
     "a lost layer": (edited(policy=None), "a layer is missing"),
-    "a later format": (edited({"format": 2}), "is in network format 2; this version reads format 1"),
+    "a later format": (edited({"format": 3}), "is in network format 3; this version reads up to format 2"),
     "no game": (edited({"game": None}), "its header cannot be read"),
     "an unknown input": (edited({"inputs": ["new", *OBSERVER.input_names[1:]]}), "inputs that this version"),
     "another game": (ISLAND.network, "is a network for dinosaur-island, not rhino-hero"),

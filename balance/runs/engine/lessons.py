@@ -5,7 +5,6 @@ It needs only the network as it stands, so a training can stop, resume or move t
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, cast
 
 import numpy as np
@@ -67,7 +66,7 @@ class _Pupil:
         ]
         self._layers = new_records(Layers, 1)[0]
         self._layers["patience"] = self._most_moves
-        self._table = cache(self._new_table)
+        self._tables: dict[tuple[int, int, int] | None, tuple[Engine, Buffers]] = {}
         self._seat_test, self.games = SeatTest(self._players), 0
         if lesson.network:
             self._traits = dict(lesson.network.traits)
@@ -135,7 +134,7 @@ class _Pupil:
             self._layers["traits"][name] = value
         clear_experience(learner.experience)
         for rival, games in tables:
-            engine, buffers = self._table(rival)
+            engine, buffers = self._tables[rival] = self._tables.get(rival) or self._new_table(rival)
             buffers.state.game.cut_off = self._cut_off
             buffers.workspace["search_context"]["experience"] = address_of(learner.experience)
             played.append(engine.run(self._lesson.seed, self.games + 1, games, NO_TRACE, buffers)[0])
@@ -159,7 +158,7 @@ class _Pupil:
                 continue
             self._note_lengths(results, cut_off, seats)
             traits["lead_weight"] = recipe.lead_weight(done) if traits["win_weight"] else 1.0
-            write_rewards(self._learner.rewards, results, self._players, traits, cut_off)
+            write_rewards(self._learner.rewards, results, self._players, traits)
             rates = recipe.rates(done, step)
             self._learner.step(self._learner.gradient(self._players, traits, rates), rates.learning)
             self._learner.add_varying_inputs(self._layers["accumulators"])
@@ -181,7 +180,9 @@ class _Pupil:
         traits, moves = self._traits, results["moves"]
         found = self._decisions / (seats * len(results))
         traits["decisions_per_game"] += _LENGTH_RATE * (found - traits["decisions_per_game"])
-        longest = moves[moves < cut_off].max(initial=0)
+        longest = moves[~results["is_cut_off"]].max(initial=0)
+        if cut_off == self._most_moves and results["is_cut_off"].any():
+            traits["can_stall"] = 1
         traits["longest_game"] = max(longest, _LONGEST_KEPT * traits["longest_game"]) if longest else cut_off
 
     def _test_seats(self, games: int) -> None:

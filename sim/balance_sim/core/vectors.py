@@ -66,7 +66,7 @@ def copy_lanes(target: Any, source: object) -> None:
 def add_rows(target: Any, start: Any, rows: Items[Row], places: Any, amounts: Any, count: int) -> None:
     """Set `target` to `start`, plus each of the first `count` amounts times the row at its place."""
     cells: Any = np.asarray(rows)["cells"][places[:count]]
-    target[:] = (start + amounts[:count].astype(np.int64) @ cells).astype(np.int16)
+    target[:] = (start[: len(target)] + amounts[:count].astype(np.int64) @ cells).astype(np.int16)
 
 
 def gate(target: Any, sums: Any) -> None:

@@ -30,6 +30,7 @@ class Game(GameState):
     desk: Desk
     dealt: Annotated[Array[Small], MAX_DEALS]  # Each deal drew this place of `Components.dealable`.
     cut_off: int  # Unless this is 0, a game ends after so many moves. Training and searches set it.
+    is_cut_off: bool
 
 
 class State:
@@ -97,6 +98,7 @@ class Result(Outcome):
     rounds: int
     moves: int
     progress: float  # A co-op has its `progress` here, or failing that its average score.
+    is_cut_off: bool
     leads: Annotated[Array[float], MAX_SEATS]  # These are filled only where a game can be cut off.
     seats: Annotated[Array[SeatResult], MAX_SEATS]
     figures: Annotated[Array[Single], MAX_FIGURES]

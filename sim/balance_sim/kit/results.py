@@ -25,7 +25,7 @@ def ranked_score(game: GameState, pack: Components, seat: int) -> float:
 @kernel
 def result(state: State, pack: Components, row: Result) -> None:
     game = state.game
-    row.rounds, row.moves = game.kit.last_round, game.kit.moves_made
+    row.rounds, row.moves, row.is_cut_off = game.kit.last_round, game.kit.moves_made, game.is_cut_off
     for seat in range(pack.players):
         row.scores[seat] = ranked_score(game, pack, seat)
     if pack.is_cooperative:

@@ -88,8 +88,9 @@ def apply(state: State, pack: Components, chance: Chance, move: int) -> None:
         close_journal(state.game, pack, mover, rolls)
     else:
         make_move(state.game, pack, move)
-    if 0 < state.game.cut_off <= state.game.kit.moves_made:
-        state.game.kit.is_over = True
+    if state.game.cut_off:
+        state.game.is_cut_off = state.game.kit.moves_made >= state.game.cut_off and not state.game.kit.is_over
+        state.game.kit.is_over |= state.game.is_cut_off
     if state.game.kit.moves_made >= pack.most_moves and not state.game.kit.is_over:
         raise RuleError(NO_END)
 

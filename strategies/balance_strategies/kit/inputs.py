@@ -168,7 +168,7 @@ class Layout:
     def _read_fields(self) -> None:
         game, resolution = self._game, self._resolution
         offset = game.position_struct.round_number.offset
-        self._feature(self.position, "round", Shape(int), resolution.single, offset=offset)
+        self._feature(self.position, "the round", Shape(int), resolution.single, offset=offset)
         indexed = _indexed_names(game)
         for leaf in game.leaves:
             if leaf.shape.kind is Players or leaf.seat >= self._players:
@@ -333,7 +333,9 @@ class Layout:
         for name, value in network.traits.items():
             layers["traits"][name] = value
         layers["tried_kinds"], most = self.tried_kinds(move_rows), self._game.most_moves
-        layers["patience"] = min(most, max(most / 2, network.traits["longest_game"]))
+        # A game that never stalls may need all of its moves.
+        needed = 0 if network.traits["can_stall"] else network.traits["longest_game"]
+        layers["patience"] = min(most, max(most / 2, needed))
         return layers
 
     @cached_property

@@ -21,7 +21,7 @@ def first_traits(results: NDArray[Any], players: int, winning: Winning) -> dict[
     scores, leads = results["scores"][:, :players], results["leads"][:, :players]
     shown = results["progress"] if winning.is_cooperative else scores
     is_scaled = (shown != np.rint(shown)).any() or np.abs(shown).max() > _LARGE_SCORE
-    is_solo = players == 1 and not winning.is_cooperative
+    is_solo = players == 1 and "has_won" not in winning.functions
     traits = dict.fromkeys(Traits.__annotations__, 0.0) | {
         "score_scale": 2.0 ** round(math.log2(_USUAL_SCORE / _size(shown))) if is_scaled else 1.0,
         "win_weight": float(not (is_solo or is_for_stakes(scores, winning))),
@@ -47,7 +47,7 @@ def _size(numbers: NDArray[Any]) -> float:
 
 
 def write_rewards(
-    rewards: NDArray[Any], results: NDArray[Any], players: int, traits: dict[str, float], cut_off: int
+    rewards: NDArray[Any], results: NDArray[Any], players: int, traits: dict[str, float]
 ) -> None:
     """Fill a row of wins and leads for each game. Among rivals, the unit of a lead follows the play."""
     leads = results["leads"][:, :players]
@@ -56,6 +56,6 @@ def write_rewards(
     leads = (leads - traits["usual_lead"]) / max(_TINY, traits["lead_unit"])
     leads = leads.clip(-MAX_LEAD, MAX_LEAD) if traits["win_weight"] else leads
     # Everyone loses a game that had to be cut off, so that nobody learns to stall.
-    has_ended = results["moves"][:, None] < cut_off
+    has_ended = ~results["is_cut_off"][:, None]
     rewards[: len(results), :players] = results["seats"]["win_share"][:, :players] * has_ended
     rewards[: len(results), MAX_SEATS : MAX_SEATS + players] = np.where(has_ended, leads, leads.min())

@@ -26,6 +26,15 @@ NETWORK_SUFFIX = ".npz"
 _HEADER = "header"
 _BIAS = ""  # The bias row has this in place of an input's name.
 _MAX_BYTES = 1 << 27  # The limit also applies after unzipping, and is far more than any network needs.
+_TINY, _HUGE = 1e-100, 1e100
+# Any other trait is 0 or more.
+_TRAIT_RANGES = {
+    "score_scale": (_TINY, _HUGE),
+    "usual_lead": (-_HUGE, _HUGE),
+    "lead_unit": (_TINY, _HUGE),
+    "least_odds": (0, 1),
+    "decisions_per_game": (_TINY, _HUGE),
+}
 
 
 class Header(Model):
@@ -127,6 +136,9 @@ def read_networks(content: bytes, game: str, where: str = "The network") -> tupl
             member.traits.keys() == Traits.__annotations__.keys(),
             f"{where} is damaged: its header cannot be read.",
         )
+        for name, value in member.traits.items():
+            low, high = _TRAIT_RANGES.get(name, (0, _HUGE))
+            require(low <= value <= high, f"{where} is damaged: its {name} cannot be {value:g}.")
         networks.append(Network(member.inputs, member.move_inputs, weights, member.traits))
     return tuple(networks)
 

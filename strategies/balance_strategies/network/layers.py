@@ -99,6 +99,7 @@ class Traits:
     least_odds: float  # In play, a move needs this share of the likeliest one's chance.
     sees_seat: float  # Unless this is 0, the network is told its seat even where all choose at once.
     longest_game: float  # This counts moves.
+    can_stall: float  # Unless this is 0, a game of training has run into the limit on moves.
     decisions_per_game: float  # These are one seat's.
 
 

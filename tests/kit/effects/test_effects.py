@@ -15,7 +15,8 @@ from balance_sim.core.errors import InputError
 from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.running import compiled
 from balance_sim.kit.wording import move_text
-from balance_strategies.kit.format1.inputs import layout_of
+from balance_strategies.kit.inputs import layout_of
+from balance_strategies.kit.scales import Columns
 from tests.kit.games import marked_line, play, table
 
 GUILDS = Path(__file__).with_name("guilds.py")
@@ -375,18 +376,15 @@ def test_a_network_is_told_each_words_amount():
     scenario = guilds("cards.ruin.effects=draw 2; gain_gold -3; on upkeep: draw 1")
     game = scenario.game.definition
     stepper = PlainStepper(game, scenario.setup)
-    layout, pack = layout_of(game), bytes(stepper.own_pack)
-    ruin, seen = scenario.pack.tables["cards"].index(row_of(scenario, "ruin")), {}
-    for name, feature in layout.features:
-        if name.startswith("move's card: effects"):
-            seen[name.split()[3]] = np.frombuffer(pack, np.int8)[
-                feature["column"] + ruin * feature["row_size"]
-            ]
-    assert {word: amount for word, amount in seen.items() if amount} == {
-        "draw": 3,
-        "gain_gold": -3,
-        "upkeep": 1,
+    rows = Columns(game, stepper.own_pack, "cards").of_a_pile()
+    ruin = scenario.pack.tables["cards"].index(row_of(scenario, "ruin"))
+    seen = dict(zip(rows.names, rows.amounts[ruin].tolist(), strict=True))
+    assert {name: amount for name, amount in seen.items() if amount and name.startswith("effects")} == {
+        "effects draw": 3,
+        "effects gain_gold": -3,
+        "effects upkeep": 1,
     }
+    assert any(": effects gain_gold -2 to -3" in name for name in layout_of(game, scenario.setup).moves.names)
 
 
 @pytest.mark.slow

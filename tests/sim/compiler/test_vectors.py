@@ -9,8 +9,20 @@ from numba import types
 
 from balance_sim.compiler.entries import callable_entry, compile_entry
 from balance_sim.compiler.record_types import record_type
-from balance_sim.core.records import Array, Medium, Small, dtype_of, new_records
-from balance_sim.core.vectors import add_rows, copy_lanes, find_changes, gate, multiply, narrow, rectified_dot
+from balance_sim.core.gradients import add_scaled, add_through_gates, real_gates, through_rectified_dot
+from balance_sim.core.records import Array, Medium, Single, Small, dtype_of, new_records
+from balance_sim.core.vectors import (
+    add_lanes,
+    add_rows,
+    clear_lanes,
+    copy_lanes,
+    find_changes,
+    gate,
+    multiply,
+    narrow,
+    rectified_dot,
+    take_changes,
+)
 
 INPUTS = 75  # so that the last block of lanes is a part of one
 
@@ -48,9 +60,43 @@ def forward(work):
     return rectified_dot(work.hidden, work.output)
 
 
+class Changes:
+    old: Annotated[Array[Small], 192]
+    new: Annotated[Array[Small], 192]
+    places: Annotated[Array[Small], 192]
+    amounts: Annotated[Array[Small], 192]
+    block: Annotated[Array[Small], 16]
+
+
+def update(work):
+    add_lanes(work.new, 119, work.block)  # This lies across the last lane that is compared.
+    count = take_changes(work.places, work.amounts, work.old, work.new, 128)
+    clear_lanes(work.new, 64)
+    return count
+
+
+class Slopes:
+    sums: Annotated[Array[Small], 64]
+    values: Annotated[Array[Small], 32]
+    weights: Annotated[Array[Small], 32]
+    gates: Annotated[Array[Single], 32]
+    by_gates: Annotated[Array[Single], 32]
+    by_sums: Annotated[Array[Single], 64]
+    by_values: Annotated[Array[Single], 32]
+    by_weights: Annotated[Array[Single], 32]
+
+
+def backward(work):
+    real_gates(work.gates, work.sums)
+    through_rectified_dot(work.by_values, work.by_weights, work.values, work.weights, -0.3)
+    add_through_gates(work.by_sums, work.by_gates, work.sums)
+    add_scaled(work.by_sums, work.by_values, 1.7)
+    return 0
+
+
 @cache
-def compiled():
-    return callable_entry(compile_entry(forward, types.int64(record_type(Work))))
+def compiled(function=forward, record=Work):
+    return callable_entry(compile_entry(function, types.int64(record_type(record))))
 
 
 @pytest.mark.parametrize("largest", [3, 300, 32767])
@@ -64,3 +110,30 @@ def test_compiled_and_plain_agree(largest, changed):
         both["old"][:, :INPUTS] = np.where(same, both["new"]["cells"], both["old"][:, :INPUTS])
         assert compiled()(both[0]) == forward(both[1])
         assert both[0].tobytes() == both[1].tobytes() != lanes.tobytes()
+
+
+@pytest.mark.parametrize("largest", [0, 1, 32767])
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_compiled_and_plain_take_the_same_changes(largest):
+    rng, both = np.random.default_rng(largest), new_records(Changes, 2)
+    for _ in range(10):
+        lanes = rng.integers(-largest, largest + 1, dtype_of(Changes).itemsize // 2)
+        np.asarray(both).view(np.int16).reshape(2, -1)[:] = lanes
+        count = compiled(update, Changes)(both[0])
+        assert count == update(both[1])
+        assert bool(count) == bool(largest)
+        assert both[0].tobytes() == both[1].tobytes()
+
+
+@pytest.mark.parametrize("largest", [2, 9000, 32767])
+def test_compiled_and_plain_gradients_agree_within_and_beyond_the_gates_limits(largest):
+    rng, both = np.random.default_rng(largest), new_records(Slopes, 2)
+    for _ in range(10):
+        for name in Slopes.__annotations__:
+            size, is_whole = both[name].shape[1], both[name].dtype == np.int16
+            both[name] = rng.integers(-largest, largest + 1, size) if is_whole else rng.normal(size=size)
+        compiled(backward, Slopes)(both[0])
+        backward(both[1])
+        for name in ("gates", "by_sums", "by_values", "by_weights"):
+            assert both[name][0].any()
+            assert np.array_equal(*both[name]), name

@@ -26,6 +26,7 @@ from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.engine.games import NO_TRACE, Engine
 from balance.runs.engine.stepping import Adviser, Player, new_stepper
 from balance.runs.self_play import NETWORKS, Networks, SelfPlay
+from balance.runs.trainer import TRAINING_SECONDS
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
 from balance_reports.page.numbers import shown
@@ -40,7 +41,7 @@ app = typer.Typer(add_completion=False)
 _SEED = 20_261_225  # No training uses this seed.
 _CHUNKS = 20
 _EXAMPLES = Path(__file__).parents[1] / "examples/games"
-_TRAINING_SECONDS = 30.0
+_TRAINING_SECONDS = TRAINING_SECONDS / NETWORKS
 _TIMED_SECONDS = 0.5
 _EXPANSION = Path(__file__).parents[1] / "examples/dinosaur-island/night-safari"
 
@@ -147,7 +148,7 @@ def trained(scenario: Scenario, seconds: float, count: int, seed: int) -> tuple[
     networks = finished(training)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(
-        f"\n{scenario.describe()}: {count} x {training.decisions:,} decisions in "
+        f"\n{scenario.game.rules.title}, {scenario.describe()}: {count} x {training.decisions:,} decisions in "
         f"{time.perf_counter() - began:.0f} s, or {time.process_time() - used:.0f} s of one core. "
         f"The process has peaked at {peak:,.0f} MB.",
         flush=True,
@@ -254,6 +255,7 @@ def against_bot(
     deal: Callable[[Scenario, Stepper], list[int]],
     action_of: Callable[[Scenario, int], int],
     count: int,
+    bot_time: float,
 ) -> None:
     """Play each game in both engines at once, with `expert` alone in each seat in turn."""
     game, allowed = new_stepper(scenario), seconds_of(scenario.seated([expert]))[1]
@@ -287,7 +289,7 @@ def against_bot(
         bot, times = new_bot(simulations), list[float]()
         for number in range(min(count, 10)):
             one_game(count + number, bot, times)
-        simulations = max(2, round(simulations * allowed / np.mean(times)))
+        simulations = max(2, round(simulations * bot_time * allowed / np.mean(times)))
     bot, times = new_bot(simulations), []
     shares = np.reshape([one_game(number, bot, times) for number in range(count)], (-1, scenario.players))
     won = shown(Sample.of_values(shares.mean(axis=1)).share())
@@ -313,9 +315,16 @@ def kuhn_policy(scenario: Scenario, player: Strategy) -> dict[str, list[tuple[in
 
 @app.command()
 def open_spiel(
-    seconds: float = _TRAINING_SECONDS, networks: int = NETWORKS, seeds: int = 300, seed: int = 1
+    seconds: float = _TRAINING_SECONDS,
+    networks: int = NETWORKS,
+    seeds: int = 300,
+    seed: int = 1,
+    bot_time: float = 1,
 ) -> None:
-    """Set `expert` against OpenSpiel's C++ searches at equal time a move, and have it judge Kuhn poker."""
+    """Set `expert` against OpenSpiel's C++ searches at equal time a move, and have it judge Kuhn poker.
+
+    --bot-time 10 gives those searches ten times as long.
+    """
     import pyspiel
 
     def players_of(file: str, players: int) -> tuple[Scenario, SelfPlay, Networks]:
@@ -332,6 +341,7 @@ def open_spiel(
         lambda *_: [],
         lambda scenario, move: details_of(scenario, move)[0],
         seeds * scenario.players,
+        bot_time,
     )
     scenario, training, found = players_of("oh_hell/oh_hell.py", 3)
     against_bot(
@@ -342,6 +352,7 @@ def open_spiel(
         oh_hell_deal,
         oh_hell_action,
         seeds * scenario.players,
+        bot_time,
     )
     scenario, training, found = players_of("kuhn_poker/kuhn_poker.py", 2)
     policies = (kuhn_policy(scenario, training.player([network])) for network in found)

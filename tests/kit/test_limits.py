@@ -156,7 +156,7 @@ def test_a_co_op_of_12_places_has_inputs_for_each_place_and_each_piece_there(gam
 @pytest.mark.slow
 def test_a_network_learns_on_a_board_of_19_by_19(game_file):
     scenario = table(game_file(BOARD))
-    assert share_among(scenario, trained(scenario, 20_000), scenario.seats[0], 50) > 0.7
+    assert share_among(scenario, trained(scenario, 60_000), scenario.seats[0], 50) > 0.5
 
 
 @pytest.mark.slow

@@ -148,7 +148,8 @@ def trained(scenario: Scenario, seconds: float, count: int, seed: int) -> tuple[
     networks = finished(training)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(
-        f"\n{scenario.game.rules.title}, {scenario.describe()}: {count} x {training.decisions:,} decisions in "
+        f"\n{scenario.game.rules.title}, {scenario.describe()}: "
+        f"{count} x {training.decisions:,} decisions in "
         f"{time.perf_counter() - began:.0f} s, or {time.process_time() - used:.0f} s of one core. "
         f"The process has peaked at {peak:,.0f} MB.",
         flush=True,

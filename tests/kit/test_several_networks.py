@@ -121,7 +121,7 @@ def test_fairness_advises_no_fix_for_a_habit(options):
 
 
 def test_rebalance_edits_nothing_for_a_habit(options):
-    summary = balance.rebalance(goal="seats", vary="cards.*.points=0..4", games=2000, **options).summary
+    summary = balance.rebalance(goal="seats", vary="cards.*.points", games=2000, **options).summary
     assert not summary["ready_to_print"]
     assert any("disagree on the edge of seat" in finding for finding in summary["findings"])
 

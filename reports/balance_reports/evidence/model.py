@@ -56,6 +56,8 @@ def without_networks(found: Any) -> Any:
     if isinstance(found, dict):
         return {key: without_networks(value) for key, value in found.items()}
     if isinstance(found, Mergeable):
-        fields = {name: [] if name == "by_network" else without_networks(value) for name, value in found}
+        fields: dict[str, Any] = {
+            name: [] if name == "by_network" else without_networks(value) for name, value in found
+        }
         return found.model_copy(update=fields)
     return found

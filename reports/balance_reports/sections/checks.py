@@ -109,9 +109,8 @@ def _sentence(claim: str, own: Estimate, words: Mapping[str, Holding]) -> str:
         who = "at every level of skill" if set(_SKILLS) <= words.keys() else f"for {among('holds')} too"
         return f"{claim} holds {who}"
     decided = listed(f"{word} for {among(word)}" for word in ("reverses", "shrinks", "holds") if among(word))
-    undecided = (
-        f"the games are too few to tell for {among('cannot tell', 'or')}" if among("cannot tell") else ""
-    )
+    why = "the networks disagree too much" if own.by_network else "the games are too few"
+    undecided = f"{why} to tell for {among('cannot tell', 'or')}" if among("cannot tell") else ""
     if not decided:
         return f"{claim} shows again on fresh games, but {undecided}"
     return f"{claim} {decided}" + (f"; {undecided}" if undecided else "")

@@ -166,9 +166,8 @@ def _trust(appraisal: Appraisal, names: Mapping[str, str]) -> Statement:
         return Statement("Every piece is decided, for these players.")
     is_short = Tier.UNDECIDED in appraisal.tiers.values() and not appraisal.is_scoreless
     is_disputed = all(value.by_network for value in appraisal.undecided.values())
-    more = (
-        f" {'Longer training may' if is_disputed else 'A longer run would'} decide more." if is_short else ""
-    )
+    remedy = "Longer training may" if is_disputed else "A longer run would"
+    more = f" {remedy} decide more." if is_short else ""
     return Statement("A piece that was not judged may be out of line.", unjudged + more)
 
 

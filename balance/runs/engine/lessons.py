@@ -69,7 +69,7 @@ class _Pupil:
         self._tables: dict[tuple[int, int, int] | None, tuple[Engine, Buffers]] = {}
         self._seat_test, self.games = SeatTest(self._players), 0
         if lesson.network:
-            self._traits = dict(lesson.network.traits)
+            self._traits = lesson.network.traits | {"sharpness": 1.0}
             self._learner = ActorCritic(*self._layout.fitted(lesson.network), *self._sizes)
             self._layers["tried_kinds"] = self._layout.tried_kinds(self._learner.move_rows)
         else:
@@ -153,6 +153,11 @@ class _Pupil:
             games = min(MAX_DECISIONS // 2, recipe.batch / (seats * traits["decisions_per_game"]))
             tables = [(None, max(1, round(games * (1 - sparring))))] if sparring < 1 else []
             tables += [(self._next_rival(step), max(1, round(games * sparring)))] if sparring else []  # type: ignore[list-item]
+            # Among secrets, random moves would teach the network to misread its rivals.
+            if not self._layout.encoder["has_secrets"]:
+                self._layers["longest_opening"] = (
+                    recipe.opening * self._players * traits["decisions_per_game"]
+                )
             cut_off, results = self._cut_off, self._play(tables)
             if not self._decisions:
                 continue
@@ -165,7 +170,9 @@ class _Pupil:
             traits["temperature"] = rates.entropy * traits["spread"]
             if self._layout.has_sealed_choices and not traits["sees_seat"]:
                 self._test_seats(sum(games for rival, games in tables if not rival))
-            if not lesson.network and step == min(steps - 1, recipe.trying_steps):
+            # Without luck or secrets, a trial is exact, and the rare one that ends the game matters most.
+            is_exact = self._layout.encoder["is_deterministic"]
+            if not (lesson.network or is_exact) and step == min(steps - 1, recipe.trying_steps):
                 self._stop_idle_trying()
 
     def _next_rival(self, step: int) -> tuple[int, int, int]:
@@ -206,6 +213,9 @@ class _Pupil:
     def network(self) -> Network:
         learner, position, moves = self._learner, self._layout.position.names, self._layout.moves.names
         traits = {name: float(value) for name, value in self._traits.items()}
-        traits |= self._recipe.in_play(self._lesson.span[1], bool(self._layout.encoder["has_secrets"]))
+        if (
+            not self._layout.has_sealed_choices
+        ):  # Those are a guessing game, in which a habit is soon punished.
+            traits["sharpness"] = self._recipe.sharpness_for(traits["decisions_per_game"])
         names = tuple(position[row] for row in learner.rows), tuple(moves[row] for row in learner.move_rows)
         return Network(*names, learner.weights(), traits)

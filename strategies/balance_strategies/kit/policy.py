@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from balance_sim.core.chance import Rng, Stream, branch, fraction
+from balance_sim.core.chance import Rng, Stream, below, branch, fraction
 from balance_sim.core.kernel import kernel
 from balance_sim.core.moves import Moves
 from balance_sim.core.play import MAX_SEATS
@@ -62,6 +62,7 @@ MOVE_KEY, TRIAL_KEY = 1 << 60, 1 << 61
 _FIELD_BITS = 12
 _FIELD_MASK, _MAX_GAIN = (1 << _FIELD_BITS) - 1, (1 << _FIELD_BITS - 1) - 1
 _AGAIN, _RIVAL, _LEVEL = 0, 1, 3
+_OPENINGS = np.uint64(1)  # This is a stream.
 _HASH, _HASH_PRIME = 0x9E3779B1, (1 << 31) - 1
 _SQUARINGS = 6
 _LEAST_LOGIT = -40.0
@@ -318,12 +319,20 @@ def layers_of(agent: AgentState, workspace: Workspace) -> Layers:
     return layers_at(entrant.networks[agent.context.game_number % entrant.count])
 
 
+@kernel
+def _random_opening(layers: Layers, game_number: int) -> int:
+    """Half of the games of training open with some random moves, so that the network meets odd positions."""
+    return below(_OPENINGS, game_number, 2 * layers.longest_opening + 1) - layers.longest_opening
+
+
 def by_policy(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: Workspace) -> int:
     context, rng, layers = workspace.search_context, agent.context.rng, layers_of(agent, workspace)
     traits, is_logged = layers.traits, context.entrants[agent.entrant].is_learning
     if game.kit.moves_made > layers.patience or (
         is_logged and not has_room(experience_at(context.experience))
     ):
+        return int(next_fraction(rng) * moves.count)
+    if is_logged and game.kit.moves_made < _random_opening(layers, agent.context.game_number):
         return int(next_fraction(rng) * moves.count)
     changes = look(game, pack, layers, workspace, branch(rng.stream, _IMAGINING, agent.context.decisions))
     if is_logged:
@@ -336,7 +345,7 @@ def by_policy(game: Game, pack: Components, moves: Moves, agent: AgentState, wor
         note_terms(experience, context.activations, changes)
         decision.end_term = experience.term_count
     find_logits(pack, moves, layers, workspace, is_logged)
-    sharpness, least_odds = (1.0, 0.0) if is_logged else (traits.sharpness, traits.least_odds)
+    sharpness, least_odds = traits.sharpness, traits.least_odds
     if agent.weights.slip > 0:  # A person mostly errs between moves that are close.
         sharpness, least_odds = 1 / (1 + agent.weights.slip), 0.0
     softmax(context.chances, context.logits, moves.count, sharpness, least_odds)

@@ -117,6 +117,7 @@ class Layers:
     logged_as: Annotated[Array[int], 1 << CACHE_BITS]
     traits: Traits
     tried_kinds: int  # Each kind of move that is tried on a copy has a bit here.
+    longest_opening: int  # In training, a game may open with up to this many random moves.
     patience: int  # After this many moves a game seems to have stalled, and play turns random.
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from balance_strategies.training.actor_critic import Rates
 
 _WARM_UP_STEPS = 8  # The optimisers begin afresh in each lesson.
+_DECISIONS_PER_SHARPNESS = 1.5
 _LAST_RATE = 0.02  # The final learning rate is this share of the highest.
 
 
@@ -25,10 +26,8 @@ class Recipe:
     files: int = 1
     selves: int = 1
     adapting_from: float = 0.5  # A trained network adapts by the rates of this part of a training on.
-    # A trained network plays more sharply than it explored, though less so where it must keep secrets.
-    sharpness: float = 4
-    secret_sharpness: float = 3
-    least_odds: float = 0
+    sharpness: float = 4  # In play, the logits are multiplied by at most this.
+    opening: float = 0.5  # Up to this share of a game may be opened at random.
 
     def rates(self, done: float, step: int) -> Rates:
         """`done` is the share of the training that is over, and `step` counts within a lesson."""
@@ -43,11 +42,12 @@ class Recipe:
     def lead_weight(self, done: float) -> float:
         return _between(self.lead_weights, done)
 
-    def in_play(self, done: float, has_secrets: bool) -> dict[str, float]:
-        return {
-            "sharpness": self.secret_sharpness if has_secrets else self.sharpness,
-            "least_odds": self.least_odds,
-        }
+    def sharpness_for(self, decisions_per_game: float) -> float:
+        """Sharper play makes fewer of the slips that exploring left, and is easier to exploit.
+
+        Slips add up over a game, so a network plays the more sharply, the more decisions it has.
+        """
+        return min(self.sharpness, max(1, decisions_per_game / _DECISIONS_PER_SHARPNESS))
 
 
 def _between(ends: tuple[float, float], done: float) -> float:

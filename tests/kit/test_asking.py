@@ -231,6 +231,12 @@ def test_a_secret_that_is_read_before_the_first_question_is_found(write):
         ("top = game.deck.draw()", CALL, "game.players[0].points = top"),
         ("game.show(game.players[0].hand, 1)", "game.ask(1, Action.PLAY, card=game.players[0].hand)"),
         ("game.ask_all(Action.PLAY, card=lambda seat: game.players[seat].hand)",),
+        ("game.ask_all(lambda seat: [Move(Action.PLAY, card=card) for card in game.players[seat].hand])",),
+        (
+            "for _ in range(2):",
+            "    game.ask(0, [Move(Action.PLAY, card=card) for card in game.players[0].hand])",
+            f"    {CALL}",
+        ),
     ],
 )
 def test_a_question_may_wait_with_what_was_played_drawn_or_shown(write, lines):

@@ -52,6 +52,10 @@ _NUMBA_SAYS = (  # Each pattern in Numba's messages comes with its meaning in pl
         r"imprecise type|Cannot infer the type",
         "an empty list must be appended to in the function that makes it",
     ),
+    (
+        r"Type of variable '\S+' cannot be determined",
+        "a list that begins empty is read before it is appended to. Give it a first entry, such as NONE",
+    ),
     (r"No implementation of function \w+ found for signature:\s*(?:>>> )?(.*)", r"there is no \1"),
 )
 _TYPE_NAMES = {

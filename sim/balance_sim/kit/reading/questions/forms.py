@@ -29,6 +29,10 @@ if must_wait__(game__, {count}):
         {word} = game__.asked__.codes[{place}]
         game__.asked__.codes[{place}] = code_of__(MOVE) | (DECLINED if {word} == NONE and CAN_DECLINE else 0)
 """
+# The last option waits for the answer only to give it its type. Its value might be another seat's secret.
+_BLANK = """
+{option} = like_option__({option}, move__(0))
+"""
 _ASK = """
 {word} = question__(game__, SEAT, {count})
 """
@@ -74,7 +78,7 @@ class Question:
             + (_DECLINE if self.optional else "")
             + ("" if self.detail else "require_answer__({count})")
         )
-        code += _ENCODE + _ASK + _DECODE if is_by_value else _ASK
+        code += _ENCODE + _ASK + _DECODE if is_by_value else _BLANK + _ASK
         code = code.format(**names, field=f".{self.detail}" if self.detail else "")
         asking = filled(code, self.call, {"SEAT": seat, **self._parts(names["option"], names["word"], seat)})
         answer = "{}" if is_by_value else f"like_option__({names['option']}, move__({{}}))"

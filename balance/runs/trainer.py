@@ -18,6 +18,7 @@ from balance.runs.self_play import NETWORKS, Networks, SelfPlay
 from balance.runs.store.players import Features, Players, PlayerStore, user_cache
 from balance.scenarios.scenario import Scenario
 from balance_reports.evidence.checks import PlayersCheck
+from balance_sim.core.errors import GameStoppedError
 from balance_sim.ruleset import Setup
 from balance_strategies.network.files import digest_of, read_networks
 
@@ -181,7 +182,10 @@ class Trainer:
         self, doing: str, scenario: Scenario, seconds: float
     ) -> Iterator[Callable[[int, float], None]]:
         with self._progress.aside(f"{doing} ({scenario.describe()})", seconds) as advance:
-            yield lambda _, work: advance(work)
+            try:
+                yield lambda _, work: advance(work)
+            except GameStoppedError as error:
+                raise GameStoppedError(f"{error}\nThat was while the players were training.") from None
 
 
 def _seats(scenario: Scenario, name: str) -> bool:

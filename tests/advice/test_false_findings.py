@@ -12,7 +12,7 @@ from balance_reports.evidence.checks import SkillEvidence
 from balance_reports.evidence.figures import seat_gaps
 from balance_reports.evidence.goals import Goal, Reading
 from balance_reports.page.report import Report
-from balance_reports.sections.checks import add_skill
+from balance_reports.sections.skill import add_skill
 from balance_reports.stats.estimates import Sample, share_of
 from balance_reports.studies.fairness.evidence import FixEvidence
 from balance_reports.studies.fairness.fixes import add_advice

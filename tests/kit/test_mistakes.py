@@ -190,7 +190,6 @@ def test_a_line_that_will_not_compile_is_shown_and_runs_in_plain_python(game_fil
         ("tune", "class Weights"),
         ("simulate --strategy mixed", "@strategy"),
         ("simulate --doubt 5", "between"),
-        ("simulate --strategy learned", "balance train"),
         ("simulate --strategy mine.py", "@strategy"),
         ("simulate --players 3", "from 2 to 2"),
         ("simulate --hand 3", "does not apply to Mine"),

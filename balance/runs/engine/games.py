@@ -95,6 +95,7 @@ class Lineup:
     ) -> None:
         game, seats = self._game, self._seats = scenario.game, scenario.seats
         self._setup = scenario.setup
+        assert not scenario.awaits_network, "A Trainer must first give the seats their networks."
         with preparing:
             from balance_sim.compiler.entries import is_compiling
 

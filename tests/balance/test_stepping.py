@@ -3,6 +3,7 @@
 import copy
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -50,7 +51,8 @@ def finished(state):
 
 
 def in_the_batch_loop(state):
-    return PlayedGame.of(state._scenario, Engine(state._scenario), state.seed, state.number)
+    seated = replace(state._scenario, seats=tuple(map(state._with_network, state._scenario.seats)))
+    return PlayedGame.of(seated, Engine(seated), state.seed, state.number)
 
 
 def codes(state):

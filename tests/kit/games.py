@@ -1,14 +1,19 @@
 """The example games, and the least that a game's file can be."""
 
 import re
+from pathlib import Path
 
+from balance.base.progress import Progress
+from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.engine.games import Engine
+from balance.runs.trainer import Trainer
 from balance.scenarios.options import ScenarioOptions
 from tests.studies import EXAMPLES
 
 PIG, CONNECT_FOUR, HARBOUR = (
     EXAMPLES / "games" / name for name in ("pig.py", "connect_four.py", "harbour/harbour.py")
 )
+QUICK_SEARCH = str(Path(__file__).with_name("quick.toml"))
 SMALLEST = """\
 from enum import Enum, IntEnum
 from typing import NamedTuple
@@ -59,6 +64,11 @@ def score(game, pack, seat):
 
 def table(game, strategy="random", players=None, changes=(), plain=False, **options):
     return ScenarioOptions(game, players, strategy, None, changes, options, plain).scenario()
+
+
+def with_players(scenario, seconds=None):
+    """Gives the seats the networks that a study would."""
+    return Trainer(seconds, Progress(quiet=True)).with_players(scenario, ThreadExecutor(1, lambda: None))
 
 
 def play(game, games, seed=1, **options):

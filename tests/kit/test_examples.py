@@ -9,7 +9,8 @@ from scipy.stats import hypergeom
 
 import balance
 from balance.runs.engine.games import Engine
-from tests.kit.games import CONNECT_FOUR, HARBOUR, PIG, play, table
+from tests.kit.games import CONNECT_FOUR, HARBOUR, PIG, QUICK_SEARCH, play, table, with_players
+from tests.kit.training import share_among
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
@@ -106,16 +107,24 @@ def test_the_first_random_move_of_harbour_is_as_the_hypergeometric_law_says():
 
 
 @pytest.mark.parametrize("game", [PIG, CONNECT_FOUR])
-def test_with_no_code_a_search_beats_chance_and_more_search_beats_less(game):
+def test_with_no_code_a_search_beats_chance_and_more_search_beats_less(game, tmp_path):
     def wins(strategy, rival, games):
         first = play(game, games, strategy=[strategy, rival])["seats"]["win_share"][:, 0]
         return (
             first.mean() + play(game, games, strategy=[rival, strategy])["seats"]["win_share"][:, 1].mean()
         ) / 2
 
-    assert wins("balanced", "random", 60) > 0.85
-    assert wins("balanced", "novice", 100) > 0.55
-    assert game == PIG or wins("search", "balanced", 40) > 0.65
+    (lapsing := tmp_path / "lapsing.toml").write_text('base = "search"\nrollouts = 40\nlapses = 0.33')
+    assert wins(QUICK_SEARCH, "random", 60) > 0.85
+    assert wins(QUICK_SEARCH, str(lapsing), 100) > 0.55
+    assert game == PIG or wins("search", QUICK_SEARCH, 40) > 0.65
+
+
+def test_with_no_code_the_default_beats_a_novice_who_beats_chance():
+    pig = with_players(table(PIG, "balanced,novice"), seconds=4)
+    default, novice = pig.seats
+    assert share_among(pig, default, novice, 2000) > 0.55
+    assert share_among(pig, novice, pig.strategy("random"), 500) > 0.75
 
 
 def test_the_tutorial_turns_a_new_game_into_harbour(cli):

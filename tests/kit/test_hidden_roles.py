@@ -11,7 +11,7 @@ from balance_sim.core.chance import game_stream
 from balance_sim.kit import redealing
 from balance_sim.kit.memory.viewing import SeatView
 from balance_sim.kit.probe import PlainStepper
-from tests.kit.games import WITH_CARDS, scripted, table
+from tests.kit.games import QUICK_SEARCH, WITH_CARDS, scripted, table
 
 CREW = """
 PLAYERS = 5
@@ -131,7 +131,8 @@ def test_game_check_asks_for_nothing_that_such_a_game_cannot_use(cli, crew):
 
 @pytest.mark.slow
 def test_the_report_blames_neither_one_loyal_role_nor_the_rules_for_weak_play(cli, crew):
-    out = cli("simulate", "--game", crew(), "--games", "200", "--seed", "1", "--out", "run").out
+    options = ("--strategy", QUICK_SEARCH, "--games", "200", "--seed", "1", "--out", "run")
+    out = cli("simulate", "--game", crew(), *options).out
     assert "as Lookout or Sailor" in out or "as Sailor or Lookout" in out
     assert "Advice: Try better players" in out
     balance.replay("run", 1, html="game.html", quiet=True)

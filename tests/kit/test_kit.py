@@ -1,6 +1,7 @@
 """What the kit promises: the same games compiled and not, honest hidden cards, and paired luck."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from balance.runs.engine.games import Engine
 from balance_sim.core.chance import game_stream
 from balance_sim.kit.probe import PlainStepper
 from balance_strategies.kit.inputs import layout_of
-from tests.kit.games import CONNECT_FOUR, HARBOUR, PIG, WITH_CARDS, play, table
+from tests.kit.games import CONNECT_FOUR, HARBOUR, PIG, QUICK_SEARCH, WITH_CARDS, play, table, with_players
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 SINK = Path(__file__).with_name("kitchen_sink.py")
@@ -19,11 +20,20 @@ SINK = Path(__file__).with_name("kitchen_sink.py")
 
 @pytest.mark.parametrize(
     ("players", "strategy", "games"),
-    [(1, "random", 50), (8, "random", 50), (3, "look_ahead", 20), (2, "balanced", 2), (8, "mixed", 1)],
+    [
+        (1, "random", 50),
+        (8, "random", 50),
+        (3, "look_ahead", 20),
+        (2, QUICK_SEARCH, 2),
+        (2, "balanced", 2),
+        (8, "mixed", 1),
+    ],
 )
 def test_all_that_compiles_plays_as_it_does_in_plain_python(players, strategy, games):
     options = {"players": players, "strategy": strategy, "length": "short" if strategy == "mixed" else "long"}
-    compiled, plain = (play(SINK, games, plain=each, **options) for each in (False, True))
+    seats = with_players(table(SINK, **options)).seats
+    tables = (replace(table(SINK, plain=each, **options), seats=seats) for each in (False, True))
+    compiled, plain = (Engine(each).play(1, 1, games) for each in tables)
     assert compiled.tobytes() == plain.tobytes()
     assert len(set(compiled["scores"].ravel())) > 2
     assert set(compiled["seats"]["win_share"].ravel()) == {0, 1}  # the tie-break leaves one winner

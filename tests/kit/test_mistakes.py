@@ -4,7 +4,7 @@ import pytest
 
 import balance
 from balance.runs.engine.games import Engine
-from tests.kit.games import WITH_CARDS, marked_line, table
+from tests.kit.games import QUICK_SEARCH, WITH_CARDS, marked_line, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
@@ -142,7 +142,8 @@ RARE = moving(
         ("simulate", "random", 9, ["never to end", "# a loop"]),
         ("simulate", "random", 10, ["UnboundLocalError", "# a variable"]),
         ("simulate", "random", 11, ["had not ended in 10,000 moves", "def is_over"]),
-        ("simulate", "balanced", 12, ["ValueError: no ", "thought ahead", "# a raise"]),
+        ("simulate", QUICK_SEARCH, 12, ["ValueError: no ", "thought ahead", "# a raise"]),
+        ("simulate", "balanced", 12, ["ValueError: no ", "players were training", "# a raise"]),
         ("simulate", "random", 13, ["never to end", "# a list"]),
         ("components", "random", 7, ["IndexError", "# an index"]),
     ],

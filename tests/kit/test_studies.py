@@ -7,7 +7,7 @@ import pytest
 
 import balance
 from balance_sim.kit.running import compiled
-from tests.kit.games import HARBOUR, PIG
+from tests.kit.games import HARBOUR, PIG, QUICK_SEARCH
 from tests.kit.test_kit import SINK
 from tests.studies import outcome, writes
 
@@ -132,7 +132,7 @@ def test_the_default_size_fits_the_players():
     def games(strategy):
         return balance.simulate(game=PIG, strategy=strategy, dry_run=True).summary["plan"]["games"]
 
-    assert games("search") < games("balanced") < 2000 < games("hold_at_20")
+    assert games("search") < games(QUICK_SEARCH) < 2000 < games("balanced") <= games("hold_at_20")
 
 
 def test_the_default_size_allows_for_a_strategy_that_makes_lists(game_file):

@@ -13,7 +13,7 @@ from balance.runs.store.folder import RunFolder
 from balance_sim.core.errors import InputError
 from balance_strategies.network.files import read_networks
 from tests.conftest import TRAIN_SECONDS
-from tests.kit.games import HARBOUR, PIG
+from tests.kit.games import HARBOUR, PIG, table
 
 pytestmark = pytest.mark.usefixtures("undrawn", "cli")
 SMALL = {"strategy": "learned", "games": 200, "seed": 1, "quiet": True}
@@ -183,3 +183,35 @@ def test_plain_python_plays_by_the_kept_players_or_trains_briefly(player_cache, 
     brief, compiled = balance.simulate(**options, plain_python=True), balance.simulate(**options)
     assert networks(brief) != networks(compiled) == networks(balance.simulate(**options, plain_python=True))
     assert [training.total_seconds for training in trainings] == pytest.approx([0.02, TRAIN_SECONDS])
+
+
+def test_the_default_is_learned_unless_the_file_has_its_own():
+    pig, harbour = (table(game, "balanced") for game in (PIG, HARBOUR))
+    assert pig.seats[0] == pig.strategy("learned").named("balanced")
+    assert pig.strategy("novice").awaits_network and pig.strategy("novice").weights["slip"] > 0
+    assert not (harbour.awaits_network or harbour.strategy("novice").awaits_network)
+
+
+def test_a_weights_file_for_the_default_plays_by_what_it_names(tmp_path):
+    for line, kernel in (("slip = 2", "learned"), ("rollouts = 10", "search")):
+        (tmp_path / "mine.toml").write_text(line)
+        assert table(PIG, "mine.toml").seats[0].kernel == kernel
+
+
+def test_a_study_seats_a_strategy_that_beats_its_default_players(monkeypatch, checked_players, trainings):
+    real = trainer.check_players
+
+    def check_players(*given):
+        networks, check = real(*given, may_train_on=False)
+        assert check.stronger
+        return networks, check
+
+    monkeypatch.setattr(trainer, "check_players", check_players)
+    options = {"game": PIG, "games": 200, "seed": 1, "quiet": True, "train_seconds": 0.001}
+    result = balance.simulate(**options, out="run")
+    stronger = RunFolder.open("run").scenario().seat_names[0]
+    assert stronger in ("hold_at_20", "expert") and len(trainings) == 1
+    assert "players_check" in result.summary
+    assert "players_check" in balance.resume("run", games=300, quiet=True).summary
+    asked = balance.simulate(**options, strategy="learned", networks_of="run")
+    assert RunFolder.open(asked.folder).scenario().seat_names == ["learned"] * 2

@@ -6,7 +6,7 @@ import pytest
 
 import balance
 from balance.runs.studies import STUDIES
-from tests.kit.games import HARBOUR, WITH_CARDS, marked_line, play
+from tests.kit.games import HARBOUR, QUICK_SEARCH, WITH_CARDS, marked_line, play
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 SMALL = {"games": 4, "seed": 1, "quiet": True, "plain_python": True, "threads": 1}
@@ -161,7 +161,7 @@ def test_what_only_looks_like_one_is_played(game_file, tmp_path, code):
     assert result.summary["games"] == SMALL["games"]
 
 
-def test_the_default_player_finds_the_one_winning_move_among_many(game_file):
+def test_a_short_search_finds_the_one_winning_move_among_many(game_file):
     code = """
     class Move(NamedTuple):
         number: int
@@ -181,4 +181,4 @@ def test_the_default_player_finds_the_one_winning_move_among_many(game_file):
     def score(game, pack, seat):
         return game.won == (seat == 0)
     """
-    assert play(game_file(code), 50, strategy="balanced")["seats"]["win_share"][:, 0].tolist() == [1] * 50
+    assert play(game_file(code), 50, strategy=QUICK_SEARCH)["seats"]["win_share"][:, 0].tolist() == [1] * 50

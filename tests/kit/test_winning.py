@@ -8,7 +8,7 @@ from balance.base.progress import Progress
 from balance.runs.replays import stored_game
 from balance.runs.store.folder import RunFolder
 from balance.runs.watching import watched_game
-from tests.kit.games import marked_line, play, table
+from tests.kit.games import QUICK_SEARCH, marked_line, play, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 QUIET = {"seed": 1, "quiet": True, "threads": 1}
@@ -229,8 +229,11 @@ def has_won(game, pack, seat):
 
 
 def jumps(path, players):
-    """Whether each seat jumped in a game of the default player, and that game."""
-    state, made = balance.start(game=path, players=players, seed=1, plain_python=True), []
+    """Whether each seat jumped in a game of searches, and that game."""
+    state, made = (
+        balance.start(game=path, players=players, strategy=QUICK_SEARCH, seed=1, plain_python=True),
+        [],
+    )
     while not state.is_over:
         move = state.ask()
         made.append(move == state.legal_moves()[1])
@@ -277,7 +280,8 @@ def test_progress_guides_a_search_but_never_outweighs_the_win(game_file):
 
 def test_the_check_of_skill_sets_a_table_against_a_random_one(game_file, tmp_path):
     path = game_file(HOPELESS + "def has_won(game, pack):\n    return sum(game.points) == 2\n")
-    summary = balance.simulate(game=path, players=2, games=100, out=tmp_path / "run", **PLAIN).summary
+    options = PLAIN | {"strategy": QUICK_SEARCH}
+    summary = balance.simulate(game=path, players=2, games=100, out=tmp_path / "run", **options).summary
     (skill,) = summary["skill"]
     assert (value(skill["against_random"]), skill["barely_better"]) == (1, False)
     assert skill["random"]["low"] < 1 / 4 < skill["random"]["high"]

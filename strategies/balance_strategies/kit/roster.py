@@ -38,7 +38,7 @@ from balance_strategies.network.observer import Observer
 from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, SEARCH, Roster, Strategy
 
 _QUICK_ROLLOUTS, _ROLLOUTS = 40, 400
-_NOVICE_LAPSES = 1 / 3
+_NOVICE_LAPSES, _NOVICE_SLIP = 1 / 3, 1.0
 _GUIDED = {"candidates": 6, "loyalty": 0.5}  # A search that has a strategy to guide it uses these weights.
 _DEFAULT_WEIGHTS = {
     "slip": 0,
@@ -90,13 +90,15 @@ class OwnRoster(Roster):
         }
         for name in (LEARNED, EXPERT):
             found[name] = found[name].model_copy(update={"is_trained_by_study": True})
-        found.setdefault(DEFAULT, found[SEARCH].named(DEFAULT))
+        found.setdefault(DEFAULT, found[LEARNED].named(DEFAULT))
+        # The scores of a file's strategy have no known scale, so they cannot say which moves are close.
+        errors = {"lapses": _NOVICE_LAPSES} if DEFAULT in self.kernels else {"slip": _NOVICE_SLIP}
         return found | {
             SEARCH: found[SEARCH].with_weights({"rollouts": float(_ROLLOUTS)}),
             EXPERT: found[EXPERT].with_weights(
                 {"rollouts": 60, "candidates": 4, "reach": 6, "trust": 1, "slip": 0.5, "loyalty": 1}
             ),
-            NOVICE: found[DEFAULT].with_weights({"lapses": _NOVICE_LAPSES}).named(NOVICE),
+            NOVICE: found[DEFAULT].with_weights(errors).named(NOVICE),
         }
 
     def strategy(self, name: str, *, plain: bool = False) -> Strategy:
@@ -105,6 +107,13 @@ class OwnRoster(Roster):
             f"Write a strategy for {self.file} in that file, marked @strategy, and give its name.",
         )
         return super().strategy(name)
+
+    def _with_changes(self, base: Strategy, changes: Mapping[str, float], path: Path) -> Strategy:
+        """A network has one weight. A file that gives the default any other was written for a search."""
+        if base.kernel == LEARNED and changes.keys() <= {"slip"}:
+            return base.with_weights(changes)
+        is_default = base.name in (DEFAULT, NOVICE)
+        return super()._with_changes(self.without_training(base) if is_default else base, changes, path)
 
     def require_tunable(self, strategy: Strategy) -> None:
         choose = f"Give --strategy {' or '.join(self.weighted)}."
@@ -197,9 +206,9 @@ def roster_of(game: Definition) -> OwnRoster:
         },
         about={
             "random": "Picks evenly among the legal moves.",
-            NOVICE: f"Plays as {DEFAULT} does, but makes one move in three at random.",
-            DEFAULT: f"Tries every move by playing on at random, about {_QUICK_ROLLOUTS} times a decision, "
-            "or more if it has many moves.",
+            NOVICE: f"Plays as {DEFAULT} does, but "
+            f"{'makes one move in three at random' if is_guided else 'errs between moves that are close'}.",
+            DEFAULT: f"The default, which is {LEARNED}.",
             **about,
             LEARNED: "Chooses by networks that teach themselves, in the first study that needs them.",
             EXPERT: "The same networks, looking ahead.",

@@ -12,6 +12,7 @@ from scipy.stats import chisquare
 from balance.runs.engine.stepping import Adviser, new_stepper
 from balance_sim.kit.memory.truth import is_imagined
 from balance_sim.kit.memory.viewing import SeatView
+from tests.kit.games import QUICK_SEARCH, with_players
 from tests.kit.games import table as scenario_of
 from tests.kit.memory import oracle
 
@@ -191,9 +192,10 @@ def own_order_aside(view, seat):
     return view.whole()
 
 
-@pytest.mark.parametrize("strategy", ["cheat", "balanced"])
+@pytest.mark.parametrize("strategy", ["cheat", QUICK_SEARCH, "balanced"])
 def test_histories_that_a_seat_cannot_tell_apart_give_the_same_choice(strategy):
-    adviser, choices = Adviser(scenario(strategy), scenario(strategy).seats[0]), []
+    seated = with_players(scenario(strategy))
+    adviser, choices = Adviser(seated, seated.seats[0]), []
     for script in range(6):
         for group in lookalike_histories(script, 4, 40):
             by_view = defaultdict(set)

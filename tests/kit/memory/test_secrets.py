@@ -17,7 +17,7 @@ from balance_sim.kit import inspecting
 from balance_sim.kit.memory.peeking import may_peek
 from balance_sim.kit.memory.truth import is_imagined
 from balance_sim.kit.memory.viewing import SeatView
-from tests.kit.games import WITH_CARDS, marked_line, table
+from tests.kit.games import QUICK_SEARCH, WITH_CARDS, marked_line, table, with_players
 
 COUNCIL = Path(__file__).with_name("council.py")
 HELPERS = """
@@ -161,7 +161,8 @@ def test_a_seats_history_leaves_out_what_went_into_a_secret_or_face_down():
 
 def test_no_view_or_choice_changes_with_what_is_hidden_and_the_truth_is_always_imagined():
     definition, real, other = council().game.definition, new_stepper(council()), new_stepper(council())
-    advisers = [Adviser(council(name), council(name).seats[0]) for name in ("cheat", "balanced", "novice")]
+    tables = [with_players(council(name)) for name in ("cheat", QUICK_SEARCH, "balanced", "novice")]
+    advisers = [Adviser(each, each.seats[0]) for each in tables]
     for seed in range(6):
         for number, _ in enumerate(real.play_at_random(np.uint64(seed))):
             other.determinize_from(real, np.uint64(number))
@@ -180,7 +181,9 @@ def test_what_a_rival_chose_in_secret_changes_no_view_and_no_choice():
         for _ in range(4):
             bid, plan, target = rng.randint(1, 3), rng.choice((2, 5, 9)), rng.choice((1, 2, 4))
             state = started(f"bid coins {bid}", f"plan coins {plan}", f"peek rival seat {target}", seed=seed)
-            found.add(repr([state.view(4), state.history_for(4), state.ask("cheat"), state.ask("balanced")]))
+            found.add(
+                repr([state.view(4), state.history_for(4), state.ask("cheat"), state.ask(QUICK_SEARCH)])
+            )
         assert len(found) == 1
 
 

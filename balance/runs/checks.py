@@ -153,7 +153,9 @@ class Skill(Check):
 
     def evidence(self, outcome: StudyResults) -> SkillEvidence | None:
         scenario, name, check = self.subject.batches[0].scenario, LEARNED, self.subject.checked()
-        if not check and self._matches and outcome.executor:
+        # Uncompiled, even the least trial would take minutes.
+        is_compiled = scenario.game.source and not scenario.game.source.plain
+        if not check and self._matches and is_compiled and outcome.executor:
             name, check = self._try_file(scenario, outcome.executor)
         if not (check or self._matches):
             return None

@@ -79,6 +79,7 @@ class Stages:
     """The matches of a player as it stood at each stage of a tuning or a training. Stage 0 is the start."""
 
     matches: Mapping[int, Match]
+    is_for_stakes: bool = False
 
     @property
     def _final(self) -> Match:
@@ -86,7 +87,8 @@ class Stages:
 
     @property
     def _column(self) -> str:
-        return judged_by(self._final.scenario.contest, self._final.scenario.players)
+        scenario = self._final.scenario
+        return judged_by(scenario.contest, scenario.players, is_for_stakes=self.is_for_stakes)
 
     @property
     def change(self) -> Reduction[Sample]:
@@ -122,6 +124,7 @@ class Stages:
             gain=self.gain(played),
             stalled=stalled.average if stalled.count else 0.0,
             from_nothing=from_nothing,
+            is_for_stakes=self.is_for_stakes,
         )
 
 

@@ -12,15 +12,15 @@ from functools import cached_property
 from typing import cast
 
 from balance.runs.engine.executor import Executor
-from balance.runs.matches import Match, seeds_within
+from balance.runs.matches import Match, Stages, seeds_within
 from balance.runs.playing import Reductions, Stage
-from balance.runs.self_play import Networks, SelfPlay, plays_for_stakes
+from balance.runs.self_play import Networks, SelfPlay, networks_in, plays_for_stakes
 from balance.scenarios.reduction import Played
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import lone_orders_in
 from balance_reports.evidence.checks import CHALLENGER, LOOK_AHEAD, PlayersCheck, Rival
 from balance_reports.evidence.matches import known_level
-from balance_reports.evidence.model import merge
+from balance_reports.evidence.model import merge, without_networks
 from balance_reports.evidence.progress import judged_by
 from balance_reports.stats.estimates import Estimate, Sample, paired_change
 from balance_strategies.kit.roster import OwnRoster
@@ -33,6 +33,7 @@ _SHARE_OF_TRAINING, _MAX_SECONDS = 0.2, 120  # A check takes this much of one co
 _CHALLENGING, _SEARCHING, _MATCHES = 0.55, 0.3, 0.15
 _TRAINING_ON = 0.5  # Players who were beaten train on for this share of their training.
 _MIN_SEEDS, _MAX_SEEDS = 30, 4000
+_DUEL_SECONDS = 4
 _WINS_MARGIN = 0.08  # A rival must gain more than this share of the wins to count as stronger.
 _LEAST_WINS_MARGIN = 0.02
 _SCORE_MARGIN = 0.1  # For a score, the margin is this many standard deviations of one game's.
@@ -69,8 +70,24 @@ def check_players(
     return networks, again.play(executor, on_work)[0].model_copy(update={"has_trained_on": True})
 
 
+def is_stronger(
+    scenario: Scenario, player: Strategy, other: Strategy, seed: int, executor: Executor, on_work: OnWork
+) -> bool:
+    """Whether a trained player surely does better than another, in its place at a table of that other."""
+    orders = lone_orders_in(scenario.contest, scenario.players)
+    seeds = max(_MIN_SEEDS, seeds_within(_DUEL_SECONDS, _MAX_SEEDS, scenario, [player, other], orders))
+    matches = [Match(scenario, [each, other], orders, seed, seeds) for each in (other, player)]
+    stages = Stages(dict(enumerate(matches)), plays_for_stakes(scenario, networks_in(scenario, player)))
+    return stages.gain(_play([stages.change], executor, on_work)).low > 0
+
+
 def _seed(seed: int, purpose: str) -> int:
     return int(hashlib.sha256(f"{seed} {purpose}".encode()).hexdigest()[:12], 16)
+
+
+def of_these_networks(played: Played) -> Played:
+    """The evidence for a question about these very networks, to which their differences add no doubt."""
+    return Played({reduction: without_networks(found) for reduction, found in played.items()})
 
 
 def _play(reductions: Reductions, executor: Executor, on_work: OnWork) -> Played:
@@ -81,7 +98,7 @@ def _play(reductions: Reductions, executor: Executor, on_work: OnWork) -> Played
         for reduction, found in task.unpack(content):
             played[reduction] = merge(played[reduction], found) if reduction in played else found
         on_work(sum(last - task.first_game + 1 for last in task.last_games.values()), task.seconds)
-    return played
+    return of_these_networks(played)
 
 
 @dataclass(frozen=True)

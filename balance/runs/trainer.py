@@ -91,6 +91,22 @@ class Trainer:
         """The players that were trained for just this scenario, if there are any."""
         return self._find(_key(scenario), self._full_effort, self._effort(scenario))
 
+    def cached(self, scenario: Scenario) -> Players | None:
+        """The players that a later study of the scenario would find, whatever this run plays by."""
+        keys = (_digest(_key(scenario), effort) for effort in (self._full_effort, self._effort(scenario)))
+        return self._cache and next(filter(None, map(self._cache.read, keys)), None)
+
+    def start_for(self, scenario: Scenario) -> Players | None:
+        """The players that the scenario trains on from: its own, or those from before an edit."""
+        key = _digest(_key(scenario), "start")
+        if players := self._find(key) or self.kept(scenario) or self._nearest(scenario):
+            self._remember(key, players)
+        return players
+
+    def seconds_for(self, *, is_adapted: bool) -> float:
+        """How long a study trains players on one core, from nothing or from those of before an edit."""
+        return self._seconds * (_ADAPTING_SHARE if is_adapted else 1)
+
     def keep(self, scenario: Scenario, players: Players) -> None:
         """Keep the players for later studies of the scenario, instead of any that were kept."""
         if self._cache:
@@ -146,9 +162,11 @@ class Trainer:
         if self._run:
             self._run.write(key, players)
 
+    def _nearest(self, scenario: Scenario) -> Players | None:
+        return self._cache and self._cache.nearest(_family(scenario, self._full_effort), _features(scenario))
+
     def _base_training(self, scenario: Scenario) -> SelfPlay:
-        family, features = _family(scenario, self._full_effort), _features(scenario)
-        if nearest := self._cache and self._cache.nearest(family, features):
+        if nearest := self._nearest(scenario):
             return _self_play(scenario, self._seconds * _ADAPTING_SHARE, _ADAPTING_SEED, nearest)
         return _self_play(scenario, self._seconds, _SEED)
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from balance.runs.engine.games import Engine, OnCompile, preparing
+from balance.runs.engine.games import Engine, OnCompile, as_argument, preparing
 from balance.scenarios.batch import TAKINGS, WEIGHTS
 from balance.scenarios.game_spec import GameSpec
 from balance.scenarios.scenario import Scenario
@@ -125,22 +125,22 @@ class TrialEngine(Engine):
         saved = new_records(self._position, self._trials_a_game)
         scratch, ledger = self.scratch(position.state), new_record(Ledger)
         position.agents[: len(self._seats)] = self._game.roster.agents(self._seats)
-        moves = new_record(Moves)
+        # These are converted once, since games may be played one at a time, and each is quicker than that.
+        given: Callable[[Any], Any] = as_argument if self._is_compiled else lambda record: record
+        records = position, self._pack, new_record(Moves), scratch.workspace, ledger
+        snapshot, own_pack, *working = map(given, records)
+        state, agents = position.state, position["agents"]
 
         def play(first_game: int, trials: Any, tallies: Any) -> None:
-            # The workspace has only the addresses of the networks, so this must hold on to all of `scratch`.
-            working = (moves, scratch.workspace, ledger, self._groups, np.uint64(seed))
-
             def run(pack: Any, first: int, games: int) -> int:
-                return int(
-                    self._trials(
-                        self._choosers, position, saved, pack, *working, first, trials[:games], tallies
-                    )
-                )
+                pack = own_pack if pack is self._pack else given(pack)
+                rest = self._groups, np.uint64(seed), first, trials[:games], tallies
+                return int(self._trials(self._choosers, snapshot, saved, pack, *working, *rest))
 
-            failed = self._watched(run, seed, first_game, len(trials), position.state, position["agents"])
+            failed = self._watched(run, seed, first_game, len(trials), state, agents)
             if failed:
-                seat = int(position.state.game.seat)
+                # The workspace has only the networks' addresses, so `play` must hold on to all of `scratch`.
+                seat = int(scratch.state.game.seat)
                 problem = "raised, wrote to the position or chose no legal move; simulate will say which"
                 raise self._stopped(seat, seed, first_game - failed - 1, "while a card was on trial", problem)
 

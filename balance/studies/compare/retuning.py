@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from balance.runs.matches import Match
+from balance.runs.run import Run
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import lone_orders_in
 from balance.studies.compare.sides import level_change
-from balance.studies.shared.training import Training
-from balance.studies.shared.tuning import Tuning, valid_tuning
+from balance.studies.shared.own_training import OwnTraining
+from balance.studies.shared.training import Training, train_in
+from balance.studies.shared.tuning import Tuning, tune_in, valid_tuning
 from balance_reports.evidence.matches import known_level
 from balance_reports.stats.estimates import Estimate, Sample
 from balance_sim.core.errors import require
-from balance_strategies.roster import LEARNED, Strategy
+from balance_strategies.roster import EXPERT, LEARNED, Strategy
+
+Adapting = Tuning | Training | OwnTraining
 
 
 def tunings_for(scenarios: Mapping[str, Scenario], games: int, seed: int) -> dict[str, Tuning]:
@@ -24,7 +28,7 @@ def tunings_for(scenarios: Mapping[str, Scenario], games: int, seed: int) -> dic
         require(
             len({seat.name for seat in scenario.seats}) == 1, "--retune needs one strategy for all seats."
         )
-    if all(scenario.seats[0].network for scenario in scenarios.values()):
+    if all(scenario.seats[0].kernel in (LEARNED, EXPERT) for scenario in scenarios.values()):
         return {}
     return {
         name: valid_tuning(scenario, scenario.seats[0], games, seed, [])
@@ -32,10 +36,10 @@ def tunings_for(scenarios: Mapping[str, Scenario], games: int, seed: int) -> dic
     }
 
 
-def trainings_for(scenarios: Mapping[str, Scenario], tuning_games: int, seed: int) -> dict[str, Training]:
+def trainings_for(scenarios: Mapping[str, Scenario], tuning_games: int, seed: int) -> dict[str, Adapting]:
     """A training for each side, of the players' own network or else of `learned`.
 
-    Each takes about as long as a tuning.
+    Each takes about as long as a tuning. Players that the study trains are adapted to each side as it is.
     """
     first = next(iter(scenarios.values()))
     if not (
@@ -44,7 +48,7 @@ def trainings_for(scenarios: Mapping[str, Scenario], tuning_games: int, seed: in
         return {}
     games = max(1, round(tuning_games / first.costs.training_factor))
     return {
-        name: Training(
+        name: (OwnTraining if scenario.game.source else Training)(
             scenario,
             scenario.seats[0] if scenario.seats[0].network else scenario.strategy(LEARNED),
             games,
@@ -54,7 +58,14 @@ def trainings_for(scenarios: Mapping[str, Scenario], tuning_games: int, seed: in
     }
 
 
-def games_after(work: Tuning | Training, games: int) -> int:
+def adapted_in(run: Run, work: Adapting) -> Strategy:
+    if isinstance(work, Tuning):
+        return tune_in(run, work)[-1]
+    stages = work.train_in(run) if isinstance(work, OwnTraining) else train_in(run, work)
+    return stages[max(stages)]
+
+
+def games_after(work: Adapting, games: int) -> int:
     """How many games the adapted players play, where the study's own play `games`."""
     slower = work.scenario.seated([work.start]).seconds_per_game / work.scenario.seconds_per_game
     return max(2, int(games / max(1, slower)))
@@ -63,10 +74,8 @@ def games_after(work: Tuning | Training, games: int) -> int:
 class RetunedSide:
     """One scenario played by its tuned players, and by a lone tuned player among the frozen ones."""
 
-    def __init__(
-        self, name: str, work: Tuning | Training, tuned: Strategy, seed: int, games: int, seeds: int
-    ) -> None:
-        label = "retrained" if isinstance(work, Training) else "retuned"
+    def __init__(self, name: str, work: Adapting, tuned: Strategy, seed: int, games: int, seeds: int) -> None:
+        label = "retuned" if isinstance(work, Tuning) else "retrained"
         scenario, tuned = work.scenario, tuned.named(label)
         self.adapted = Batch(f"{name}@{label}", scenario.seated([tuned]), seed, games, GAMES_AND_SEATS)
         self._lone = Match(

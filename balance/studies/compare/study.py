@@ -32,7 +32,9 @@ from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance.studies.compare.cards import EditedCards
 from balance.studies.compare.retuning import (
+    Adapting,
     RetunedSide,
+    adapted_in,
     games_after,
     trainings_for,
     tunings_for,
@@ -40,8 +42,6 @@ from balance.studies.compare.retuning import (
 from balance.studies.compare.sides import Ranker, Sides, level_change
 from balance.studies.compare.two_runs import TwoRuns
 from balance.studies.shared.robustness import OWN, check_batches, flat
-from balance.studies.shared.training import Training, train_in
-from balance.studies.shared.tuning import Tuning, tune_in
 from balance_reports.evidence.figures import headline_changes
 from balance_reports.evidence.goals import totals_of
 from balance_reports.evidence.scenario_info import ScenarioInfo
@@ -60,7 +60,6 @@ from balance_reports.studies.compare.side_by_side import add_side_by_side, side_
 from balance_sim.core.errors import InputError, require
 from balance_sim.packs.differences import reworded_pieces
 from balance_sim.packs.tables.values import normalize
-from balance_strategies.roster import Strategy
 
 _SIDE_BY_SIDE = "sides.json"
 _OPTIONS_OF_TWO_RUNS = {"goal", "doubt", "seed", "keep_rows", "png"}
@@ -263,14 +262,14 @@ def _edited_cards(run: Run, scenarios: Mapping[str, Scenario], games: int) -> Ed
     return EditedCards(scenarios[BASELINE], changed, run.fresh_seed("cards"), games)
 
 
-def _retuned(run: Run, tunings: Mapping[str, Tuning | Training], games: int) -> dict[str, Retuned]:
+def _retuned(run: Run, tunings: Mapping[str, Adapting], games: int) -> dict[str, Retuned]:
     if not tunings:
         return {}
     # Every side plays equally many games, or they could not be paired.
     games = games_after(tunings[BASELINE], games)
     seeds = max(2, games // max(tuning.scenario.players for tuning in tunings.values()))
     sides = {
-        name: RetunedSide(name, tuning, _adapted(run, tuning), run.seed, games, seeds)
+        name: RetunedSide(name, tuning, adapted_in(run, tuning), run.seed, games, seeds)
         for name, tuning in tunings.items()
     }
     adapted = Sides({name: side.adapted for name, side in sides.items()})
@@ -285,10 +284,6 @@ def _retuned(run: Run, tunings: Mapping[str, Tuning | Training], games: int) -> 
         )
         for name, figure in figures.items()
     }
-
-
-def _adapted(run: Run, work: Tuning | Training) -> Strategy:
-    return train_in(run, work)[work.games_played] if isinstance(work, Training) else tune_in(run, work)[-1]
 
 
 def _checked(

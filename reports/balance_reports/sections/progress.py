@@ -34,7 +34,8 @@ def add_progress(
 ) -> None:
     """Add the answer, the advice and the learning curve. `use` says how to play with the result."""
     contest, gain = info.contest, evidence.gain
-    column, is_for_score = judged_by(contest, info.players), contest.is_for_score(info.players)
+    column = judged_by(contest, info.players, is_for_stakes=evidence.is_for_stakes)
+    is_for_score = column == "score"
     fair = None if is_for_score else known_level(contest, info.players)
     levels = {
         number: stage.mean() if is_for_score else stage.share() for number, stage in evidence.stages.items()
@@ -92,10 +93,11 @@ def add_progress(
 def _result(against: str, levels: Mapping[int, Estimate], info: ScenarioInfo, fair: float | None) -> str:
     before, after, contest = levels[0], levels[max(levels)], info.contest
     is_same = math.isclose(before.value, after.value)
-    if not contest.has_rivals(info.players):
+    if after.kind != "share" or not contest.has_rivals(info.players):
         change = f"stays at {brief(after)}" if is_same else f"goes {from_to(before, after)}"
-        if contest.is_for_score(info.players):
-            return f"Its average score {change}{', and lower is better' if contest.lowest_wins else ''}."
+        if after.kind != "share":
+            its = f"Alone at a table of {against}, its" if info.players > 1 else "Its"
+            return f"{its} average score {change}{', and lower is better' if contest.lowest_wins else ''}."
         return (
             f"With it in every seat, the win rate {change}."
             if info.players > 1

@@ -17,12 +17,12 @@ _TRY_LEARNED = "--strategy learned would show which."
 
 def add_skill(report: Report, evidence: SkillEvidence) -> None:
     if evidence.check:
-        _add_check(report, evidence.check, evidence.checked, evidence.seated)
+        add_players_check(report, evidence.check, evidence.checked, evidence.seated)
     if evidence.results:
         _add_against_random(report, evidence)
 
 
-def _add_check(report: Report, check: PlayersCheck, name: str, seated: str) -> None:
+def add_players_check(report: Report, check: PlayersCheck, name: str, seated: str = "") -> None:
     column, challenger = "score" if check.is_by_score else "win_share", check.rivals[-1]
     report.summary["players_check"] = {
         "challenger_win_share": None if check.is_by_score else challenger.result,
@@ -44,7 +44,7 @@ def _add_check(report: Report, check: PlayersCheck, name: str, seated: str) -> N
         f"{again}The search is '{LOOK_AHEAD}', which looks ahead with the same networks. The "
         f"{'challenger' if _has_rivals(check) else 'network that trained for longer'} went on from one of "
         f"them for {counted(check.challenger_games, 'game')}, and more might find more. A rival counts as "
-        f"stronger if it surely gains, and by more than {_margin(check)} in these games."
+        f"stronger if its gain is beyond luck, and comes to more than {_margin(check)}."
     )
 
 
@@ -54,7 +54,9 @@ def _has_rivals(check: PlayersCheck) -> bool:
 
 def _called(check: PlayersCheck, rival: Rival) -> str:
     challenger = "the challenger" if _has_rivals(check) else "the longer training"
-    return {LOOK_AHEAD: "the search", CHALLENGER: challenger}.get(rival.name, repr(rival.name))
+    return {LOOK_AHEAD: f"the search ('{LOOK_AHEAD}')", CHALLENGER: challenger}.get(
+        rival.name, repr(rival.name)
+    )
 
 
 def _figures(check: PlayersCheck, name: str) -> str:
@@ -92,8 +94,11 @@ def _verdict(check: PlayersCheck, name: str, seated: str) -> str:
     stronger = [_called(check, rival) for rival in check.stronger_rivals]
     found = f"{upper_first(listed(stronger))} {'is' if len(stronger) == 1 else 'are'} clearly stronger"
     if seated:
-        return f"{found}, so '{seated}' played these games. No challenger was trained against '{seated}'."
-    return f"{found}, so better play may change the findings. 'balance train' trains for longer."
+        who = "it" if stronger == [repr(seated)] else repr(seated)
+        return f"{found}, so {who} played these games. Whether that can be beaten too was not tested."
+    advice = "Train it for longer with 'balance train'"
+    advice += f", or give --strategy {check.stronger}" if check.stronger else ""
+    return f"{found}, so better play may change the findings. {advice}."
 
 
 def _add_against_random(report: Report, evidence: SkillEvidence) -> None:

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from balance_reports.evidence.checks import PlayersCheck
 from balance_reports.evidence.model import Evidence
 from balance_reports.evidence.progress import ProgressEvidence
 from balance_reports.evidence.rows import Rows
@@ -32,6 +33,10 @@ class Takings(Evidence):
 
 class TrainEvidence(ProgressEvidence):
     takings: Takings | None  # A game with no pieces has none.
+    # The remaining fields are only for a user's game.
+    check: PlayersCheck | None = None
+    is_kept: bool | None = None  # The result has become the players that studies of the game use.
+    wins: tuple[Sample, Sample] | None = None  # A game for stakes also has its wins, before and after.
 
 
 def taking_tallies(before: Rows, after: Rows) -> Sums:

@@ -8,10 +8,11 @@ from balance_reports.page import charts
 from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import from_to
 from balance_reports.page.prose import counted, listed, plural
-from balance_reports.page.report import GameLink, Report, Row, Section
+from balance_reports.page.report import GameLink, Report, Row, Section, Statement
 from balance_reports.sections.basis import new_report
 from balance_reports.sections.pieces import piece_names
 from balance_reports.sections.progress import Wording, add_progress
+from balance_reports.sections.skill import add_players_check
 from balance_reports.stats.estimates import Estimate, trial_effect
 from balance_reports.stats.verdicts import benjamini_hochberg
 from balance_reports.studies.train.evidence import Taken, Takings, TrainEvidence
@@ -26,6 +27,11 @@ def train_report(evidence: TrainEvidence, game: GameReport, info: ScenarioInfo, 
     report.offers_doubt = False
     who = "A new network" if evidence.from_nothing else f"The network of '{evidence.start}'"
     how = "in every seat" if info.contest.is_cooperative else "against itself"
+    if evidence.is_kept is not None:
+        who = (
+            "Each of several new networks" if evidence.from_nothing else f"Each network of '{evidence.start}'"
+        )
+        how = "mostly against itself" if info.contest.has_rivals(info.players) else "by itself"
     before = (
         f" It is compared with '{evidence.start}', which is 'before' here." if evidence.from_nothing else ""
     )
@@ -40,12 +46,38 @@ def train_report(evidence: TrainEvidence, game: GameReport, info: ScenarioInfo, 
         "favour a seat or a card, so train a second before you take them for facts of the game."
     )
     add_progress(report, evidence, evidence.start, info, _WORDING, use)
+    if evidence.is_kept is not None:
+        _add_own_players(report, evidence, network_file)
     if evidence.takings:
         _add_takings(report, evidence.takings, piece_names(info))
     seats = [seat + 1 for seat in places_in(info.contest, info.players)[0]]
     report.games[f"The trained player in {plural('seat', len(seats))} {listed(seats)}"] = GameLink(1)
     report.summary["network_file"] = network_file
     return report
+
+
+def _add_own_players(report: Report, evidence: TrainEvidence, network_file: str) -> None:
+    """Add what only a user's game has: players that are kept, and their check."""
+    report.summary["kept"] = evidence.is_kept
+    if evidence.wins:
+        report.summary |= {"start_win_share": evidence.wins[0].share(), "win_share": evidence.wins[1].share()}
+    file = f"It is in the run's folder as {network_file}"
+    is_stronger = report.summary["verdict"] == "stronger"
+    if evidence.is_kept and is_stronger:
+        report.advice = Statement(
+            "Play with the trained player, which is now 'learned'.",
+            f"{file} too, and --strategy takes that on any computer.",
+        )
+    elif evidence.is_kept:
+        report.advice = report.advice.plus("It is kept as 'learned', and the next training goes on from it.")
+    elif is_stronger:
+        report.advice = Statement(
+            "To play with the trained player, name its file.",
+            f"{file}: give its path to --strategy. It has not become 'learned', since the players of a study "
+            "may be as strong.",
+        )
+    if evidence.check:
+        add_players_check(report, evidence.check, "trained")
 
 
 def _change(taken: Taken) -> Estimate:

@@ -1,0 +1,89 @@
+"""The check of trained players, on games whose answers `climbs.py` gives."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+import balance
+from balance.runs.engine.executor import ThreadExecutor
+from balance.runs.players_check import PlayersTrial, check_players
+from balance.runs.self_play import SelfPlay
+from tests.kit.climbs import write_climb
+from tests.kit.games import table
+from tests.studies import EXAMPLES
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
+
+
+def ignore(*_):
+    pass
+
+
+@pytest.fixture(scope="module")
+def executor():
+    with closing(ThreadExecutor(2, ignore)) as executor:
+        yield executor
+
+
+def untaught(scenario, executor):
+    """Networks that choose evenly among their moves."""
+    *_, networks = SelfPlay(scenario, 0.001, seed=1).run(executor, ignore)
+    return tuple(net._replace(weights=net.weights._replace(moves=0 * net.weights.moves)) for net in networks)
+
+
+def near(estimate, truth):
+    return abs(estimate.value - truth) <= 2 * estimate.half_width < max(0.12, abs(truth) / 2)
+
+
+# One card in five is the rocket, so an untaught seat has 0.8 pips and a keen one 4.
+@pytest.mark.parametrize(
+    ("kind", "players", "level", "gain"),
+    [("teams", 4, 0.5, 0.32), ("co_op", 2, 0.38, 0.32), ("lowest", 1, 29.7, 3.2), ("lowest", 2, 0.5, 0.16)],
+)
+def test_a_strategy_and_a_challenger_take_what_untaught_players_leave(
+    tmp_path, executor, kind, players, level, gain
+):
+    scenario = table(write_climb(tmp_path, kind), players=players)
+    check, _ = PlayersTrial(scenario, untaught(scenario, executor), 1.5, seed=1).play(executor, ignore)
+    gains = {rival.name: rival.gain for rival in check.rivals}
+    assert near(check.level, level)
+    assert near(gains["keen"], gain) and near(gains["a challenger"], gain)
+    assert gains["balanced"].value < 0
+    assert check.verdict == "beaten"
+    assert check.stronger in ("keen", "expert")
+
+
+def test_with_dealt_sides_a_rival_is_set_against_the_players_own_wins(tmp_path, executor):
+    scenario = table(write_climb(tmp_path, "traitor"), players=4)
+    check, _ = PlayersTrial(scenario, untaught(scenario, executor), 1.5, seed=1).play(executor, ignore)
+    assert near(check.level, 0.62) and near(check.rivals[0].gain, 0.08)
+
+
+def test_beaten_players_train_on_until_nothing_is_left_to_take(tmp_path, executor):
+    scenario = table(write_climb(tmp_path, "teams"))
+    training, weak = SelfPlay(scenario, 1.5, seed=1), untaught(scenario, executor)
+    same, first = check_players(replace(training, seconds=0.5), weak, executor, ignore, may_train_on=False)
+    assert (same is weak, first.verdict, first.has_trained_on) == (True, "beaten", False)
+    _, check = check_players(training, weak, executor, ignore)
+    assert (check.verdict, check.has_trained_on, check.stronger) == ("unbeaten", True, "")
+
+
+def test_a_game_for_stakes_is_judged_by_what_is_won(executor):
+    scenario = table(EXAMPLES / "games/kuhn_poker/kuhn_poker.py")
+    check, _ = PlayersTrial(scenario, untaught(scenario, executor), 1.5, seed=1).play(executor, ignore)
+    assert (check.is_by_score, check.level.value, check.verdict) == (True, 0, "beaten")
+    assert near(check.rivals[-1].gain, 11 / 24)  # This is what the best reply takes from random play.
+
+
+def test_a_study_of_a_file_of_networks_says_how_good_they_are(tmp_path, executor):
+    path = write_climb(tmp_path, "teams")
+    scenario, file = table(path), tmp_path / "weak.npz"
+    file.write_bytes(SelfPlay(scenario, 1, 1).player(untaught(scenario, executor)).network_file)
+    found = balance.simulate(game=path, strategy=file, games=200, seed=1, out=tmp_path / "run", quiet=True)
+    check = found.summary["players_check"]
+    assert (check["verdict"], check["level"], check["seated"]) == ("beaten", 0.5, None)
+    assert check["challenger_win_share"]["low"] > 0.5
+    assert found.summary["findings"][0].startswith(
+        "Warning: these players can be beaten. As one side against 'weak', where 50% is level, 'keen' wins"
+    )

@@ -188,6 +188,7 @@ def games(
     networks: int = NETWORKS,
     seeds: int = 2000,
     expert_seeds: int = 400,
+    challengers: bool = True,
     seed: int = 1,
     change: list[str] | None = None,
 ) -> None:
@@ -201,14 +202,15 @@ def games(
         scenario = ScenarioOptions(*options, "random", set=change or ()).scenario()
         training, found = trained(scenario, seconds, networks, seed)
         learned = training.player(found)
-        players = {LEARNED: (learned, seeds), EXPERT: (learned.looking_ahead(), expert_seeds)}
+        players = {LEARNED: (learned, seeds)}
+        players |= {EXPERT: (learned.looking_ahead(), expert_seeds)} if expert_seeds else {}
         own = {name: scenario.strategy(name) for name in cast(OwnRoster, scenario.game.roster).rules}
         if scenario.contest.has_rivals(scenario.players):
             rivals = own or {"random": scenario.strategy("random")}
             for name, (player, size) in players.items():
                 for rival, strategy in (rivals | ({LEARNED: learned} if name == EXPERT else {})).items():
                     print(f"{name} among {rival}: {outcome(scenario, player, strategy, size)}", flush=True)
-            for start, origin in (((), "nothing"), (found[:1], LEARNED)):
+            for start, origin in (((), "nothing"), (found[:1], LEARNED)) if challengers else ():
                 rivalry = SelfPlay(scenario, seconds, seed + 1, start, count=1, rival=learned)
                 result = outcome(scenario, rivalry.player(finished(rivalry)), learned, seeds)
                 print(f"a challenger that starts from {origin}, among {LEARNED}: {result}", flush=True)

@@ -35,7 +35,7 @@ from balance_sim.kit.dealing import (
     require_dealable,
 )
 from balance_sim.kit.packing import GUIDE
-from balance_sim.kit.probe import probe
+from balance_sim.kit.probe import Probe, probe
 from balance_sim.kit.public.fields import NONE, Seat
 from balance_sim.kit.reading.definition import Definition, definition_of
 from balance_sim.kit.reading.returns import returned_by
@@ -47,12 +47,18 @@ from balance_sim.kit.wording import spaced
 from balance_sim.packs.loading import shipped_pack
 from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
+from balance_strategies.kit.expert import PASSES
+from balance_strategies.kit.inputs import is_deterministic
 from balance_strategies.kit.roster import roster_of
 
 # These are the seconds for a move, for a line of the game's file, and for a slow line besides.
 _COMPILED_SECONDS, _PLAIN_SECONDS = (12e-9, 0.6e-9, 7e-9), (12e-6, 0.25e-6, 0.25e-6)
-# A network takes this long to value a position, and to learn from one.
-_VALUE_SECONDS, _EXAMPLE_SECONDS = 0.8e-6, 6e-6
+# A network takes this long to decide, more where it must remember cards, and this long to learn from it.
+_DECIDING_SECONDS, _REMEMBERING_SECONDS, _LEARNING_SECONDS = 1.0e-6, 2.2e-6, 2.8e-6
+_TRIAL_SECONDS = 0.1e-6  # It takes this long to try a move on a copy, beside the move itself.
+_READING_SECONDS, _COPYING_SECONDS = 3e-9, 0.3e-9  # Each field of the position adds these to the two.
+_SPARRING_FACTOR = 1.2  # In training, rivals make moves too.
+_SEARCHED_SHARE = 0.3  # With luck or secrets, a search spends about this share of its passes, on average.
 # Dealing the unseen cards again has a fixed cost, and a cost per card.
 _DEAL_SECONDS, _CARD_SECONDS = 60e-9, 6e-9
 _AFFORDABLE_SECONDS = 250e-6  # If a game takes longer than this, a study plays fewer games by default.
@@ -69,6 +75,13 @@ _HOW_TO_ADD = {
 }
 
 
+def _learned_seconds(game: Definition, found: Probe, at_random: float) -> float:
+    fields, remembers = len(game.leaves), any(leaf.is_hidden for leaf in game.leaves)
+    deciding = _DECIDING_SECONDS + remembers * _REMEMBERING_SECONDS + fields * _READING_SECONDS
+    trying = _TRIAL_SECONDS + fields * _COPYING_SECONDS + at_random / (found.moves + 1)
+    return at_random + found.decisions * deciding + found.choices * trying
+
+
 def costs_of(game: Definition, setup: Setup, *, plain: bool) -> Costs:
     found = probe_of(game, setup)
     per_move, per_line, per_slow_line = _PLAIN_SECONDS if plain else _COMPILED_SECONDS
@@ -79,7 +92,8 @@ def costs_of(game: Definition, setup: Setup, *, plain: bool) -> Costs:
     trying += found.decisions * (_DEAL_SECONDS + cards * _CARD_SECONDS)
     is_guided = any(strategy.name == GUIDE for strategy in game.functions.strategies)
     default_seconds = at_random + (trying if is_guided else 0)
-    learned = at_random + 2 * trying + found.choices * _VALUE_SECONDS
+    learned = _learned_seconds(game, found, at_random)
+    passes = PASSES * (1 if is_deterministic(game) else _SEARCHED_SHARE)
     return Costs(
         seconds_per_game=lambda _: default_seconds,
         decisions_per_seat=max(1, round(found.decisions / setup.players)),
@@ -90,8 +104,8 @@ def costs_of(game: Definition, setup: Setup, *, plain: bool) -> Costs:
         simulate_seconds=_SIMULATE_SECONDS,
         tuning_games=int(min(_MAX_TUNING_GAMES, _TUNING_SECONDS / (at_random + trying))),
         learned_factor=learned / default_seconds,
-        expert_factor=learned / default_seconds,
-        training_factor=(learned + found.decisions * _EXAMPLE_SECONDS) / default_seconds,
+        expert_factor=passes * learned / default_seconds,
+        training_factor=(_SPARRING_FACTOR * learned + found.decisions * _LEARNING_SECONDS) / default_seconds,
     )
 
 

@@ -58,12 +58,15 @@ def check_players(
     league = tuple(rivals[rival.name] for rival in found.stronger_rivals if rival.name != LOOK_AHEAD)
     if not (league and may_train_on):
         return networks, found
+    is_exploited = any(rival.name == CHALLENGER for rival in found.stronger_rivals)
     longer = replace(
         training,
         seconds=training.seconds * _TRAINING_ON,
         seed=_seed(training.seed, "training on"),
         start=networks,
         league=league,
+        # Sharp play is what a challenger exploits first.
+        recipe=replace(training.recipe, sharpness=1) if is_exploited else training.recipe,
     )
     *_, networks = longer.run(executor, on_work)
     again = PlayersTrial(scenario, networks, seconds, _seed(training.seed, "second check"))

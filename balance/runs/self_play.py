@@ -149,9 +149,9 @@ class SelfPlay:
             return []
         stride = -(-len(selves) // _EARLIER_SELVES) or 1
         groups = [
-            [self.scenario.strategy("random")] * self.recipe.randoms,
-            [self.scenario.strategy(name) for name in self._roster.rules] * self.recipe.files,
-            [self.player([network]) for network in selves[::-stride]] * self.recipe.selves,
+            [self.scenario.strategy("random")],
+            [self.scenario.strategy(name) for name in self._roster.rules],
+            [self.player([network]) for network in selves[::-stride]],
         ]
         usual = [group for group in groups if group]
         # The groups take turns, so the league has every other turn.

@@ -1,6 +1,7 @@
 """The networks of a user's game: what they see, what they learn, and how they play."""
 
 import gc
+from itertools import permutations, product
 from pathlib import Path
 
 import numpy as np
@@ -142,6 +143,41 @@ def test_a_lesson_frees_its_memory_as_it_ends():
         assert not any(isinstance(each, lessons._Pupil) for each in gc.get_objects())
     finally:
         gc.enable()
+
+
+def kuhn_value(bets):
+    """Gives the first seat's winnings. `bets` has the chance of a bet or a call, by card and moves so far."""
+    total = 0
+    for mine, theirs in permutations(range(3), 2):
+        showdown, called, raised = np.sign(mine - theirs), bets[theirs, (1,)], bets[theirs, (0,)]
+        answered = bets[mine, (0, 1)] * (2 * showdown + 1) - 1
+        total += bets[mine, ()] * (called * 2 * showdown + 1 - called)
+        total += (1 - bets[mine, ()]) * ((1 - raised) * showdown + raised * answered)
+    return total / 6
+
+
+def exploitability(bets):
+    gains = []
+    for sign, histories in ((1, [(), (0, 1)]), (-1, [(0,), (1,)])):
+        places = list(product(range(3), histories))
+        replies = (dict(zip(places, reply, strict=True)) for reply in product((0, 1), repeat=len(places)))
+        gains.append(max(sign * kuhn_value(bets | reply) for reply in replies))
+    return np.mean(gains)
+
+
+def test_kuhn_poker_is_learnt_with_its_bluffs():
+    scenario, histories = table(KUHN), [(), (0,), (1,), (0, 1)]
+    assert exploitability(dict.fromkeys(product(range(3), histories), 0.5)) == pytest.approx(11 / 24)
+    adviser, game, bets = Adviser(scenario, trained(scenario, 2_000_000)), new_stepper(scenario), {}
+    hands = [leaf for leaf in scenario.game.definition.fitting(scenario.pack).leaves if leaf.field == "hand"]
+    for seed, history in product(range(30), histories):
+        game.start(np.uint64(seed))
+        for index in history:
+            game.apply(game.legal_moves()[index])
+        adviser.choose_afresh(game)
+        (card,) = hands[game.seat].value_in(game.state)
+        bets[card, history] = float(adviser.workspace["search_context"]["chances"][1])
+    assert exploitability(bets) < 0.03
 
 
 def test_players_who_would_rather_stall_still_end_their_games(game_file):

@@ -40,7 +40,7 @@ def untrained(scenario, **traits):
     layout = scenario.game.roster.layout(scenario.setup)
     sizes = (np.array(inputs.sizes) for inputs in (layout.position, layout.moves))
     weights = random_weights(*sizes, np.random.default_rng(0))
-    traits = dict.fromkeys(Traits.__annotations__, 1.0) | {"least_odds": 0.0, "score_weight": 0.0} | traits
+    traits = dict.fromkeys(Traits.__annotations__, 1.0) | {"score_weight": 0.0} | traits
     return Network(tuple(layout.position.names), tuple(layout.moves.names), weights, traits)
 
 
@@ -49,5 +49,4 @@ def player_of(scenario, *networks):
 
 
 def expert_of(learned, rollouts=20):
-    weights = {"rollouts": rollouts, "candidates": 3, "reach": 6, "trust": 1, "slip": 0.5, "loyalty": 1}
-    return learned.looking_ahead().with_weights(weights)
+    return learned.looking_ahead().with_weights({"rollouts": rollouts})

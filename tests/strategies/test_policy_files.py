@@ -64,7 +64,6 @@ SPOILT = {
     "no unit": ({"traits": {"lead_unit": 0}}, "its lead_unit cannot be 0"),
     "the worst moves": ({"traits": {"sharpness": -1}}, "its sharpness cannot be -1"),
     "a huge trait": ({"traits": {"sharpness": 1e308}}, r"its sharpness cannot be 1e\+308"),
-    "no move left": ({"traits": {"least_odds": 2}}, "its least_odds cannot be 2"),
     "no decisions": ({"traits": {"decisions_per_game": 0}}, "its decisions_per_game cannot be 0"),
 }
 

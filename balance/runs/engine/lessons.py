@@ -162,7 +162,7 @@ class _Pupil:
             if not self._decisions:
                 continue
             self._note_lengths(results, cut_off, seats)
-            traits["lead_weight"] = recipe.lead_weight(done) if traits["win_weight"] else 1.0
+            traits["lead_weight"] = recipe.lead_weight if traits["win_weight"] else 1.0
             write_rewards(self._learner.rewards, results, self._players, traits)
             rates = recipe.rates(done, step)
             self._learner.step(self._learner.gradient(self._players, traits, rates), rates.learning)

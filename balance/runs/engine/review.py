@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 # The moves of one game share this many passes of the network, or fewer if the rules run uncompiled.
 _PASSES, _PLAIN_PASSES = 80_000, 4_000
 _PASSES_A_MOVE = 2, 1500
-_SEARCH = {"trust": 1.0, "slip": 0.5, "loyalty": 1.0}
 _MIN_CHANCE = 0.005
 
 
@@ -86,7 +85,7 @@ def _by_policy(scenario: Scenario, content: bytes, number: int, moves: int) -> J
     budget = _PLAIN_PASSES if game.source and game.source.plain else _PASSES
     passes = np.clip(budget // max(1, moves), *_PASSES_A_MOVE)
     expert = game.roster.for_self_play().with_network(networks_file(game.name, [network], "")).looking_ahead()
-    expert = expert.with_weights(_SEARCH | {"rollouts": float(passes)})
+    expert = expert.with_weights({"rollouts": float(passes)})
     if not seeks_wins:
         # What a seat wins in stakes its rivals lose, so its lead over their average grows by more.
         return Judge(expert, players / max(1, players - 1) / network.traits["lead_unit"], True, None)

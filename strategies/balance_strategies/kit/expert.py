@@ -28,7 +28,13 @@ from balance_strategies.network.tree import (
 from balance_strategies.network.valuing import first_best
 
 _DEALS, _CHOICES, _LOOKS = -8, -9, -10  # These are sources of chance within a stream.
+PASSES = 300  # A search takes about this many passes of the network, unless `rollouts` says otherwise.
+_CANDIDATES, _REACH = 4, 6.0  # At most so many moves are tried, all within so many logits of the likeliest.
+_DEPTH = 4  # A rollout goes this many of the seat's own decisions deep. A review has too few passes for that.
 _MIN_DEALS = 2
+# The policy is taken to misjudge a move by so many spreads of the advantage, and the value by so many.
+_POLICY_ERROR, _VALUE_ERROR = 0.3, 0.5
+_EXPLORATION, _PRIOR_SHARPNESS = 1.0, 0.5  # These are the tree's, which also looks at unlikely moves.
 _MAX_PASSES = 40  # A rollout that has not come back to the seat after this many passes is valued by a rival.
 
 
@@ -78,9 +84,7 @@ def _rollout(
             prepare_value(layers.heads[0], context.activations)
             return _value(layers, workspace, (seat - game.seat) % pack.players)
         find_logits(pack, moves, layers, workspace, False)
-        softmax(
-            context.chances, context.logits, moves.count, layers.traits.sharpness, layers.traits.least_odds
-        )
+        softmax(context.chances, context.logits, moves.count, layers.traits.sharpness)
         move = moves.codes[drawn(context.chances, moves.count, fraction(branch(stream, _CHOICES, 0), passes))]
     return _final_value(layers, pack, workspace, seat)
 
@@ -88,11 +92,9 @@ def _rollout(
 @kernel
 def _fill_shortlist(count: int, agent: AgentState, workspace: Workspace) -> None:
     """List the likeliest moves, and leave their logits in the agent's scores, in the same order."""
-    shortlist, logits, weights = workspace.shortlist, workspace.search_context.logits, agent.weights
-    reach, shortlist.count = weights.reach + workspace.search_context.extra_reach, 0
-    while shortlist.count < (
-        count if workspace.search_context.extra_reach else min(count, weights.candidates)
-    ):
+    shortlist, logits = workspace.shortlist, workspace.search_context.logits
+    reach, shortlist.count = _REACH + workspace.search_context.extra_reach, 0
+    while shortlist.count < (count if workspace.search_context.extra_reach else min(count, _CANDIDATES)):
         index = first_best(logits, count)
         if shortlist.count and logits[index] < agent.scores[0] - reach:
             return
@@ -123,7 +125,7 @@ def _on_shared_deals(
         determinize(workspace.deal, pack, workspace.chance, game, own)
         for place in range(count):
             copy(workspace.state, workspace.deal, pack)
-            move, depth = moves.codes[shortlist.moves[place]], int(agent.weights.loyalty)
+            move, depth = moves.codes[shortlist.moves[place]], 1 if context.extra_reach else _DEPTH
             value = _rollout(pack, layers, workspace, game.seat, move, depth, own)
             shortlist.wins[place] += value
             total, squares = total + value, squares + value * value
@@ -135,15 +137,15 @@ def _on_shared_deals(
         scatter -= (shortlist.wins[place] - mean) ** 2 / deals
     noise, doubt = (
         max(0.0, scatter) / ((count - 1) * (deals - 1) * deals),
-        (agent.weights.trust * traits.spread) ** 2,
+        (_POLICY_ERROR * traits.spread) ** 2,
     )
-    weight = doubt / (doubt + noise + (agent.weights.slip * traits.spread) ** 2)
+    weight = doubt / (doubt + noise + (_VALUE_ERROR * traits.spread) ** 2)
     for index in range(moves.count):
         context.values[index] = UNTRIED
     for place in range(count):
         found = context.values[shortlist.moves[place]] = shortlist.wins[place] / deals
         context.logits[place] = (1 - weight) * agent.scores[place] + weight * found / traits.temperature
-    softmax(context.chances, context.logits, count, traits.sharpness, traits.least_odds)
+    softmax(context.chances, context.logits, count, traits.sharpness)
     return shortlist.moves[drawn(context.chances, count, next_fraction(agent.context.rng))]
 
 
@@ -160,7 +162,7 @@ def _by_tree(
     tree, context, trial = workspace.tree, workspace.search_context, workspace.state.game
     determinize(workspace.deal, pack, workspace.chance, game, stream)
     prepare_value(layers.heads[0], context.activations)
-    softmax(context.chances, context.logits, moves.count, agent.weights.slip, 0.0)
+    softmax(context.chances, context.logits, moves.count, _PRIOR_SHARPNESS)
     new_tree(tree, game.seat, moves, context.chances, _value(layers, workspace, 0))
     for _ in range(int(agent.weights.rollouts)):
         if not has_room(tree):
@@ -168,7 +170,7 @@ def _by_tree(
         copy(workspace.state, workspace.deal, pack)
         node, depth, has_ended = 0, 0, False
         while tree.nodes[node].children and depth < MAX_DEPTH:
-            node = tree.path[depth] = best_child(tree, node, agent.weights.trust)
+            node = tree.path[depth] = best_child(tree, node, _EXPLORATION)
             depth += 1
             if tree.nodes[node].forces_nothing:  # This spares listing the moves again.
                 apply(workspace.state, pack, workspace.chance, tree.nodes[node].move)
@@ -186,7 +188,7 @@ def _by_tree(
             )
         if not (has_ended or tree.nodes[node].children):
             find_logits(pack, workspace.moves, layers, workspace, False)
-            softmax(context.chances, context.logits, workspace.moves.count, agent.weights.slip, 0.0)
+            softmax(context.chances, context.logits, workspace.moves.count, _PRIOR_SHARPNESS)
             add_children(tree, node, trial.seat, workspace.moves, context.chances)
         back_up(tree, depth)
     return choose_by_visits(tree, context.values, next_fraction(agent.context.rng))

@@ -71,7 +71,7 @@ def _roll_out(
                     break
             find_logits(pack, moves, layers, workspace, False)
             traits = layers.traits
-            softmax(context.chances, context.logits, moves.count, traits.sharpness, traits.least_odds)
+            softmax(context.chances, context.logits, moves.count, traits.sharpness)
             index = drawn(context.chances, moves.count, fraction(branch(stream, _CHOICES, 0), passes))
         apply(workspace.state, pack, workspace.chance, moves.codes[index])
         is_noting = True

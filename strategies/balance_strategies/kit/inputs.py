@@ -226,10 +226,8 @@ class Layout:
         scoring += [figure.function for figure in game.functions.figures if figure.is_part]
         scoring += game.functions.winning.functions
         self._fields["score_peeks"] = any(may_peek(game, name) for name in scoring)
-        rolls = any(last_name(node) == "roll" for node in ast.walk(game.script.tree))
-        draws = any(leaf.shape.kind is Pile for leaf in game.leaves) and _draws(game)
-        self.has_sealed_choices = seals = any(stop.is_sealed for stop in game.script.questions.stops)
-        self._fields["is_deterministic"] = not (self._hidden or rolls or draws or seals)
+        self.has_sealed_choices = seals = _has_sealed_choices(game)
+        self._fields["is_deterministic"] = is_deterministic(game)
         self._fields["has_secrets"] = self._players > 1 and (
             seals or any(leaf.shape.kind is not Deck for leaf in self._hidden)
         )
@@ -370,8 +368,16 @@ def _name_of(leaf: Leaf) -> str:
     return leaf.name if leaf.seat == NONE else f"{leaf.name} of +{leaf.seat}"
 
 
-def _draws(game: Definition) -> bool:
-    return any(last_name(node) in ("draw", "deal") for node in ast.walk(game.script.tree))
+def _has_sealed_choices(game: Definition) -> bool:
+    return any(stop.is_sealed for stop in game.script.questions.stops)
+
+
+def is_deterministic(game: Definition) -> bool:
+    """Whether nothing is hidden, and there is no luck."""
+    has_piles = any(leaf.shape.kind is Pile for leaf in game.leaves)
+    lucky = {"roll", "draw", "deal"} if has_piles else {"roll"}
+    has_luck = any(last_name(node) in lucky for node in ast.walk(game.script.tree))
+    return not (has_luck or _has_sealed_choices(game) or any(leaf.is_hidden for leaf in game.leaves))
 
 
 def _indexed_names(game: Definition) -> set[str]:

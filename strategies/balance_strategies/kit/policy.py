@@ -254,20 +254,15 @@ def exp(power: float) -> float:
 
 
 @kernel
-def softmax(
-    chances: Array[float], logits: Array[float], count: int, sharpness: float, least_odds: float
-) -> float:
-    """Fill the chances, and return the highest logit."""
+def softmax(chances: Array[float], logits: Array[float], count: int, sharpness: float) -> None:
     top, total = logits[0], 0.0
     for index in range(1, count):
         top = max(top, logits[index])
     for index in range(count):
-        odds = exp(sharpness * (logits[index] - top))
-        chances[index] = odds * (odds >= least_odds)
+        chances[index] = exp(sharpness * (logits[index] - top))
         total += chances[index]
     for index in range(count):
         chances[index] *= 1 / total
-    return top
 
 
 @kernel
@@ -345,10 +340,10 @@ def by_policy(game: Game, pack: Components, moves: Moves, agent: AgentState, wor
         note_terms(experience, context.activations, changes)
         decision.end_term = experience.term_count
     find_logits(pack, moves, layers, workspace, is_logged)
-    sharpness, least_odds = traits.sharpness, traits.least_odds
+    sharpness = traits.sharpness
     if agent.weights.slip > 0:  # A person mostly errs between moves that are close.
-        sharpness, least_odds = 1 / (1 + agent.weights.slip), 0.0
-    softmax(context.chances, context.logits, moves.count, sharpness, least_odds)
+        sharpness = 1 / (1 + agent.weights.slip)
+    softmax(context.chances, context.logits, moves.count, sharpness)
     chosen = drawn(context.chances, moves.count, next_fraction(rng))
     if is_logged:
         _log_decision(experience_at(context.experience), pack, moves.count, chosen, layers, workspace)

@@ -23,6 +23,7 @@ from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
 from balance_strategies.core.choosing import choose_at_random
 from balance_strategies.core.weights import weight
+from balance_strategies.kit.expert import PASSES
 from balance_strategies.kit.forecast import by_expert_or_forecast
 from balance_strategies.kit.format1 import inputs as valuing_inputs
 from balance_strategies.kit.format1.observer import OBSERVER
@@ -89,15 +90,13 @@ class OwnRoster(Roster):
             for name in self.kernels
         }
         for name in (LEARNED, EXPERT):
-            found[name] = found[name].model_copy(update={"is_trained_by_study": True})
+            player = found[name].with_weights({"rollouts": float(PASSES)})
+            found[name] = player.model_copy(update={"is_trained_by_study": True})
         found.setdefault(DEFAULT, found[LEARNED].named(DEFAULT))
         # The scores of a file's strategy have no known scale, so they cannot say which moves are close.
         errors = {"lapses": _NOVICE_LAPSES} if DEFAULT in self.kernels else {"slip": _NOVICE_SLIP}
         return found | {
             SEARCH: found[SEARCH].with_weights({"rollouts": float(_ROLLOUTS)}),
-            EXPERT: found[EXPERT].with_weights(
-                {"rollouts": 60, "candidates": 4, "reach": 6, "trust": 1, "slip": 0.5, "loyalty": 1}
-            ),
             NOVICE: found[DEFAULT].with_weights(errors).named(NOVICE),
         }
 

@@ -32,7 +32,6 @@ _TRAIT_RANGES = {
     "score_scale": (_TINY, _HUGE),
     "usual_lead": (-_HUGE, _HUGE),
     "lead_unit": (_TINY, _HUGE),
-    "least_odds": (0, 1),
     "decisions_per_game": (_TINY, _HUGE),
 }
 

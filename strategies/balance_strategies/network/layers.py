@@ -96,7 +96,6 @@ class Traits:
     spread: float  # This is the standard deviation of a move's advantage.
     temperature: float  # One logit stands for this much value.
     sharpness: float  # In play, the logits are multiplied by this.
-    least_odds: float  # In play, a move needs this share of the likeliest one's chance.
     sees_seat: float  # Unless this is 0, the network is told its seat even where all choose at once.
     longest_game: float  # This counts moves.
     can_stall: float  # Unless this is 0, a game of training has run into the limit on moves.

@@ -136,13 +136,21 @@ def test_a_game_comes_back_from_its_moves_their_texts_or_their_codes():
     assert state.legal_moves() == []
 
 
+def position_of(stepper):
+    """Gives a hash, since pytest takes hours to explain two long strings of bytes.
+
+    After a user's position comes what the seats remember, which a narrator does not keep.
+    """
+    return hash(bytes(stepper.state.game)[: getattr(stepper.pack, "position_bytes", None)])
+
+
 @pytest.mark.parametrize("setup", [ISLAND, RHINO, {"game": HARBOUR}, {"game": "plunder"}], ids=str)
 def test_a_narrator_stands_where_the_compiled_game_does_and_words_its_moves_alike(setup):
     state = balance.start(seed=4, **setup)
     scenario = state._scenario
     narrator = scenario.game.rules.narrator(scenario.setup, False)
     for code in narrator.replay(game_stream(np.uint64(4), 1), in_the_batch_loop(state).moves):
-        assert bytes(narrator.state.game) == bytes(state._game.state.game)
+        assert position_of(narrator) == position_of(state._game)
         state.apply(next(move for move in state.legal_moves() if move.code == code))
     told = "\n".join(event["text"] for passage in narrator.passages for event in passage.events)
     assert all(move.text in told for move in state.history)

@@ -6,7 +6,7 @@ among its earlier selves, among the strategies of the game's file, and among ran
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast
 
@@ -101,6 +101,13 @@ class SelfPlay:
     def _replicas_in(self, step: int) -> int:
         """Networks that begin from different random weights cannot be averaged."""
         return self.replicas if step or self.start else 1
+
+    def in_steps(self, steps: int, least_batch: int) -> "SelfPlay":
+        """The same training, with smaller batches if it is too short for that many steps."""
+        most, recipe = max(least_batch, self.decisions // steps), self.recipe
+        return replace(
+            self, recipe=replace(recipe, batch=min(recipe.batch, most), survey=min(recipe.survey, most))
+        )
 
     def player(self, networks: Sequence[Network], about: str = "") -> Strategy:
         """`learned`, with those networks."""

@@ -216,11 +216,7 @@ def _side(scenario: Scenario) -> Scenario:
 
 def _self_play(scenario: Scenario, seconds: float, seed: int, start: Players | None = None) -> SelfPlay:
     networks = read_networks(start.network_file, scenario.game.name) if start else ()
-    training = SelfPlay(scenario, seconds / NETWORKS, seed, networks)
-    most, recipe = max(_MIN_BATCH, training.decisions // _MIN_STEPS), training.recipe
-    return replace(
-        training, recipe=replace(recipe, batch=min(recipe.batch, most), survey=min(recipe.survey, most))
-    )
+    return SelfPlay(scenario, seconds / NETWORKS, seed, networks).in_steps(_MIN_STEPS, _MIN_BATCH)
 
 
 def _trained(training: SelfPlay, executor: Executor, on_work: Callable[[int, float], None]) -> Networks:

@@ -13,6 +13,7 @@ from balance_strategies.network.files import read_networks
 from balance_strategies.roster import Strategy
 
 _STAGES = 4
+_MIN_STEPS, _MIN_BATCH = 48, 96  # A few games teach more in many small steps than in a few large ones.
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,8 @@ class OwnTraining:
     @cached_property
     def self_play(self) -> SelfPlay:
         networks = networks_in(self.scenario, self.start)
-        return SelfPlay(self.scenario, self.seconds / (len(networks) or NETWORKS), self.seed, networks)
+        training = SelfPlay(self.scenario, self.seconds / (len(networks) or NETWORKS), self.seed, networks)
+        return training.in_steps(_MIN_STEPS, _MIN_BATCH)
 
     @property
     def games_played(self) -> int:

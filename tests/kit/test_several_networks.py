@@ -1,23 +1,21 @@
 """Studies whose players have several networks, from the games to the report."""
 
 import json
-from contextlib import closing
 
 import polars as pl
 import pytest
 
 import balance
-from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.engine.jobs import to_frames
 from balance.runs.engine.trials import TrialEngine
-from balance.runs.self_play import SelfPlay
 from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.trials import trial_sums
 from balance_reports.sections.networks import TRAIN_LONGER
 from tests.kit.games import table
+from tests.kit.training import finished, player_of, self_play
 
 # A seat takes one of two cards, and a die is rolled. What the cards are worth depends on the seat, so that
-# players can be taught a habit.
+# players can be taught a habit. It shows only after a last, idle choice, so they cannot tell it by trying.
 GAME = """\
 from balance.kit.game import *
 from typing import NamedTuple
@@ -31,18 +29,24 @@ class Settings:
     cards: Table[Card]
 class Game(Position):
     points: Players[int]
+    cards: Players[int]
     turns: int
 class Move(NamedTuple):
     card: Card
+    idle: int
 def list_moves(game, pack):
     for card in range(len(pack.cards)):
-        yield Move(card)
+        yield Move(card, 0) if game.turns < 2 else Move(NONE, card)
 def make_move(game, pack, move):
-    game.points[game.seat] += pack.sign[game.seat] * pack.cards[move.card].points + game.roll(6)
+    if game.turns < 2:
+        game.cards[game.seat] = move.card
+    else:
+        for seat in range(2):
+            game.points[seat] = pack.sign[seat] * pack.cards[game.cards[seat]].points + game.roll(6)
     game.turns += 1
     game.next_seat()
 def is_over(game, pack):
-    return game.turns == 2
+    return game.turns == 3
 def score(game, pack, seat):
     return pack.start[seat] + game.points[seat]
 @takes(Card)
@@ -59,13 +63,10 @@ def game(tmp_path_factory):
     (folder / "cards.csv").write_text("id,name,points\nant,Ant,0\nbee,Bee,1\ncat,Cat,2\n")
     (folder / "habits.py").write_text(GAME)
     scenario, networks = table(folder / "habits.py"), []
-    with closing(ThreadExecutor(1, lambda *_: None)) as executor:
-        for seed, signs in enumerate(["[-1,1]", "[1,-1]", "[1,-1]", "[1,-1]"]):
-            training = SelfPlay(scenario.replace(changes=[f"sign={signs}"]), 0.2, seed, count=1)
-            *_, trained = training.run(executor, lambda *_: None)
-            networks += trained
-    (folder / "four.npz").write_bytes(training.player(networks).network_file)
-    (folder / "first.npz").write_bytes(training.player(networks[:1]).network_file)
+    for signs in ("[-1,1]", "[1,-1]"):
+        networks += finished(self_play(scenario.replace(changes=[f"sign={signs}"]), 100_000))
+    (folder / "four.npz").write_bytes(player_of(scenario, networks[0], *[networks[1]] * 3).network_file)
+    (folder / "first.npz").write_bytes(player_of(scenario, networks[0]).network_file)
     return folder / "habits.py"
 
 
@@ -80,13 +81,13 @@ def options(game, tmp_path):
     }
 
 
-def test_habits_are_not_taken_for_an_unfair_seat(options, read_report):
+def test_habits_are_not_taken_for_an_unfair_seat(options):
     result = balance.simulate(games=8000, **options)
     summary, first = result.summary, result.summary["seats"][0]["win_share"]
     assert first["low"] < 0.5 and first["value"] > 0.55
     assert (summary["verdict"], summary["games_needed"]) == ("undecided", None)
     assert summary["advice"] == TRAIN_LONGER.sentence
-    text = read_report(result.folder)
+    text = (result.folder / "report.html").read_text("utf-8")
     assert "disagree on the wins of seat" in text and "4 networks" in text
     seats = result.rows("seats").lazy().filter(pl.col("seat") == 1).collect()
     by_network = seats.group_by(pl.col("game") % 4).agg(pl.len(), pl.sum("win_share")).sort("game")

@@ -190,7 +190,8 @@ class Roster:
 
     def _built_in(self, name: str) -> Strategy:
         require(normalize(name) != MIXED, f"'{MIXED}' is a whole table, and cannot take one seat.")
-        if normalize(name) not in self.names:
+        # Listing the names reads the network, which a new game lacks until it has been trained.
+        if not self.has(normalize(name)) and normalize(name) not in self.names:
             problem = unknown("strategy", name, self.names)
             raise InputError(f"{problem} For a file of your own, give its path, with .py, .toml or .npz.")
         name = normalize(name)

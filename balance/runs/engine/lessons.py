@@ -28,6 +28,8 @@ _FIRST_GAMES = 8  # Their length shows how many games make a step.
 _LEAST_CUT_OFF, _CUT_OFF_FACTOR = 200, 4  # A game is cut off at this many times the longest of late.
 _LONGEST_KEPT = 0.98
 _LENGTH_RATE = 0.2
+# The optimisers begin afresh in each lesson, and need many steps. So a slow game has smaller batches.
+_STEP_SECONDS, _LEAST_BATCH = 0.05, 128
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,14 @@ class Lesson:
     rivals: Sequence[Sequence[Strategy]] = ()
     sparring: float = 0
     recipe: Recipe = RECIPE
+
+    @property
+    def batch(self) -> int:
+        """A step learns from about this many decisions."""
+        costs = self.scenario.costs
+        per_game = costs.seconds_per_game(self.scenario.setup) * costs.training_factor
+        affordable = _STEP_SECONDS / per_game * costs.decisions_per_seat * self.scenario.players
+        return min(self.recipe.batch, max(_LEAST_BATCH, round(affordable)))
 
     def __call__(self, on_compile: OnCompile) -> tuple[Network, int]:
         """Return the network, and how many games it played."""
@@ -147,10 +157,10 @@ class _Pupil:
         sparring = lesson.sparring if lesson.rivals else 0
         # The pupil has this many seats in an average game.
         seats = sparring * len(self._seats_with(0)) + (1 - sparring) * self._players
-        steps = max(1, round(lesson.decisions / recipe.batch))
+        steps = max(1, round(lesson.decisions / (batch := lesson.batch)))
         for step in range(steps):
             done = first + (last - first) * step / steps
-            games = min(MAX_DECISIONS // 2, recipe.batch / (seats * traits["decisions_per_game"]))
+            games = min(MAX_DECISIONS // 2, batch / (seats * traits["decisions_per_game"]))
             tables = [(None, max(1, round(games * (1 - sparring))))] if sparring < 1 else []
             tables += [(self._next_rival(step), max(1, round(games * sparring)))] if sparring else []  # type: ignore[list-item]
             # Among secrets, random moves would teach the network to misread its rivals.

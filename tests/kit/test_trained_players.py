@@ -1,6 +1,7 @@
 """Studies train the players of a user's game, keep them, and adapt them to edits."""
 
 import os
+import pickle
 import shlex
 import shutil
 
@@ -8,6 +9,7 @@ import pytest
 
 import balance
 from balance.runs import trainer
+from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.store import players as store
 from balance.runs.store.folder import RunFolder
 from balance_sim.core.errors import InputError
@@ -143,6 +145,22 @@ def test_each_side_of_a_comparison_is_adapted_alike(trainings):
     assert found["baseline"] == found["goal=100"] != found["goal=30"]
     assert found["baseline@expert"] == found["baseline"]
     assert "played by" not in " ".join(RunFolder.open(result.folder).differences("goal=30"))
+
+
+def test_jobs_that_travel_as_they_do_to_a_cluster_give_the_same_players(monkeypatch):
+    here, submit = balance.simulate(game=PIG, **SMALL), ThreadExecutor._submit
+    monkeypatch.setattr(
+        ThreadExecutor, "_submit", lambda pool, job: submit(pool, pickle.loads(pickle.dumps(job)))
+    )
+    sent = balance.simulate(game=PIG, **SMALL)
+    assert (networks(sent), figures(sent)) == (networks(here), figures(here))
+
+
+def test_rebalance_confirms_its_edits_with_both_sides_adapted(trainings, game_file):
+    result = balance.rebalance(game=game_file(), goal="rounds=5..6", vary="goal", **SMALL | {"games": 2000})
+    found = networks(result)
+    assert len({found["before"], found["before@adapted"], found["after@adapted"]}) == len(trainings) == 3
+    assert "network" not in result.summary["trust"].partition(".")[0]
 
 
 def test_another_player_count_gets_its_own_training(trainings):

@@ -142,7 +142,7 @@ def _for_adapted_players(evidence: RebalanceEvidence, labels: Mapping[str, str])
 
 
 def adapted_players(evidence: RebalanceEvidence) -> str:
-    if evidence.adapted_by == "training":
+    if evidence.adapted_by == "training" and evidence.training_games:
         return "one network that was trained on the edited game"
     return "players who adapt to the edited game"
 

@@ -280,7 +280,7 @@ def _trust(evidence: RebalanceEvidence, worse: list[str]) -> Statement:
     missed = [aim(goal) for goal in goals if sides.outcome(goal) == "missed"]
     text += f". They do not have {listed(missed, 'or')}" if missed else ""
     sentence = f"The game gets {'better' if gained.value > 0 else 'worse'} for {who}"
-    if evidence.adapted_by == "training":
+    if evidence.adapted_by == "training" and evidence.training_games:
         sentence += ", but another network might disagree"
     return Statement(f"{sentence}.", f"For those players, {text}. {harm}{_FRESH}")
 

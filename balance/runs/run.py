@@ -146,7 +146,7 @@ class Run:
         return Result("The plan", {**about, "games": 0, "findings": lines, "plan": needs})
 
     def _players_check(self) -> PlayersCheck | None:
-        return self._main and self.trainer.check_of(self._main)
+        return self.trainer.check_of(self._main) if self._main else None
 
     def _seat_the_strongest(self) -> None:
         is_default = self._main and self._main.awaits_network and self.options.strategy == [DEFAULT]

@@ -94,7 +94,7 @@ class Trainer:
     def cached(self, scenario: Scenario) -> Players | None:
         """The players that a later study of the scenario would find, whatever this run plays by."""
         keys = (_digest(_key(scenario), effort) for effort in (self._full_effort, self._effort(scenario)))
-        return self._cache and next(filter(None, map(self._cache.read, keys)), None)
+        return next(filter(None, map(self._cache.read, keys)), None) if self._cache else None
 
     def start_for(self, scenario: Scenario) -> Players | None:
         """The players that the scenario trains on from: its own, or those from before an edit."""
@@ -118,7 +118,7 @@ class Trainer:
         """The check that tells of the scenario's seats: that of its players, or one that they lost."""
         if scenario.awaits_network:
             players = self.kept(self._base_of(scenario))
-            return players and players.check
+            return players.check if players else None
         players = self._find(_key(scenario)) if scenario.game.source else None
         return check if (check := players and players.check) and _seats(scenario, check.stronger) else None
 
@@ -163,7 +163,8 @@ class Trainer:
             self._run.write(key, players)
 
     def _nearest(self, scenario: Scenario) -> Players | None:
-        return self._cache and self._cache.nearest(_family(scenario, self._full_effort), _features(scenario))
+        family = _family(scenario, self._full_effort)
+        return self._cache.nearest(family, _features(scenario)) if self._cache else None
 
     def _base_training(self, scenario: Scenario) -> SelfPlay:
         if nearest := self._nearest(scenario):

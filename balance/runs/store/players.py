@@ -60,7 +60,7 @@ class PlayerStore:
     def read(self, key: str) -> Players | None:
         """The players with that key, unless they are missing or damaged."""
         record = _record(self._path(key))
-        return record and self._players(record)
+        return self._players(record) if record else None
 
     def write(self, key: str, players: Players, family: str = "", features: Features | None = None) -> None:
         digest = digest_of(players.network_file)

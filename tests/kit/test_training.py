@@ -13,8 +13,10 @@ from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.engine.games import Engine
 from balance.runs.self_play import SelfPlay
 from balance.runs.store.folder import RunFolder
+from balance_strategies.network.files import NETWORK_FORMAT, format_of
 from balance_strategies.network.layers import Matrices, Network
 from balance_strategies.training.averaging import averaged
+from tests.formats.test_networks import FORMAT_1, VILLAGE
 from tests.kit.climbs import write_climb
 from tests.kit.games import table
 from tests.studies import EXAMPLES, outcome, writes
@@ -121,3 +123,14 @@ def test_retuning_trains_a_file_of_networks_for_each_side(teams):
 def test_afresh_is_refused_where_it_would_mean_nothing(cli):
     refusal = cli("train", "--game", "rhino-hero", "--afresh")
     assert (refusal.code, "--afresh is for a game of your own" in refusal.err) == (2, True)
+
+
+@slow
+def test_a_file_of_format_1_is_only_what_new_networks_are_measured_against():
+    options = {"game": VILLAGE, "strategy": FORMAT_1, "players": 2, **QUIET}
+    result = balance.train(**options, games=400)
+    assert result.summary["answer"].endswith(" format1.")
+    assert result.summary["start_win_share"]["value"] == pytest.approx(0.5)
+    assert format_of(file_of(result)) == NETWORK_FORMAT
+    found = balance.compare(**options, with_="cards.mill.cost=5", retune=True, tune_games=2000, games=50)
+    assert "retrained" in found.summary["changes"][0]

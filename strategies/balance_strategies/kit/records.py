@@ -9,7 +9,7 @@ from balance_sim.kit.knowledge import Memory
 from balance_sim.kit.records import Chance, Result, State
 from balance_strategies.core.weights import SharedWeights, weight
 from balance_strategies.kit.encoding import Sight
-from balance_strategies.kit.format1.records import Inputs, Scratch
+from balance_strategies.kit.format1_records import Inputs, Scratch
 from balance_strategies.network.observer import NoMoveInputs
 from balance_strategies.network.tree import Tree
 from balance_strategies.search import SharedWorkspace

@@ -24,7 +24,7 @@ from balance_sim.kit.reading.effects.interpreter import AMOUNTS
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.shapes import CARD, PILES, Shape
 from balance_sim.packs.model import Pack
-from balance_strategies.kit.format1.records import MAX_INPUTS, FeatureSource, Storage
+from balance_strategies.kit.format1_records import MAX_INPUTS, FeatureSource, Storage
 
 Buckets = tuple[tuple[int, int, int], ...]  # A bucket is a low, a high and a divisor.
 

@@ -37,7 +37,7 @@ from balance_sim.kit.results import ranked_score
 from balance_sim.kit.running.dispatch import detail_of
 from balance_sim.kit.verbs import apply, is_over, legal_moves, make_move
 from balance_strategies.kit.forecast import redraw_chance
-from balance_strategies.kit.format1.records import Feature, FeatureSource, Inputs, Scratch, Storage
+from balance_strategies.kit.format1_records import Feature, FeatureSource, Inputs, Scratch, Storage
 from balance_strategies.network.layers import Layers
 from balance_strategies.network.observer import Observer, Rollouts
 from balance_strategies.network.valuing import NetworkWorkspace, first_best

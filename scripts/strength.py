@@ -198,8 +198,8 @@ def games(
     """
     for file in files:
         path, _, count = file.partition(".py:")
-        options = (f"{path}.py", int(count)) if count else (file, None)
-        scenario = ScenarioOptions(*options, "random", set=change or ()).scenario()
+        game, seats = (f"{path}.py", int(count)) if count else (file, None)
+        scenario = ScenarioOptions(game, seats, "random", set=change or ()).scenario()
         training, found = trained(scenario, seconds, networks, seed)
         learned = training.player(found)
         players = {LEARNED: (learned, seeds)}

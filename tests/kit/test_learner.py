@@ -1,6 +1,7 @@
 """The networks of a user's game: what they see, what they learn, and how they play."""
 
 import gc
+import os
 from itertools import permutations, product
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from balance.runs.engine.stepping import Adviser, new_stepper
 from balance_strategies.network.files import networks_file
 from tests.kit.games import CONNECT_FOUR, HARBOUR, PIG, scripted, table
 from tests.kit.training import expert_of, finished, player_of, self_play, share_among, trained, untrained
+from tests.playing import python
 
 pytestmark = pytest.mark.slow
 
@@ -117,6 +119,12 @@ def test_uncompiled_players_make_the_same_moves_and_keep_within_their_arrays(gam
     learned = player_of(scenario, untrained(scenario))
     scenario = scenario.seated([expert_of(learned, 3), *[learned] * (scenario.players - 1)])
     assert Engine(scenario, compiled=False).moves(1, 1) == Engine(scenario).moves(1, 1)
+
+
+def test_no_compiled_index_is_negative_or_beyond_its_array(pytestconfig):
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "0", "NUMBA_BOUNDSCHECK": "1"}
+    printed = python("-m", "tests.kit.in_bounds", cwd=pytestconfig.rootpath, env=environment)
+    assert list(map(float, printed.split())) == [2, 1, 1]  # In the first game, partners win together.
 
 
 def test_a_game_does_not_depend_on_those_before_it():

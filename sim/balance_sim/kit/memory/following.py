@@ -104,7 +104,7 @@ def _take(known: Knowledge, pack: Components, desk: Desk, journal: Journal, take
     if not is_seen and event.index == ANYWHERE:
         known.missed |= 1 << min(table, _BITS)
     is_unordered, place = _is_unordered(pack, desk, pile), first + event.index
-    is_next = take == event.pair + 1 and journal.events[event.pair].pile != pile and event.kind != DROP
+    is_next = 0 < take == event.pair + 1 and journal.events[event.pair].pile != pile and event.kind != DROP
     is_astray = event.is_early and route != WHOLE and not is_next
     if not is_unordered and (is_astray or event.index == ANYWHERE):
         mix_range(known, piles, desk, first, end, table)

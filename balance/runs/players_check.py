@@ -139,7 +139,11 @@ class PlayersTrial:
             lessons.append(games)
             on_work(games, seconds)
 
-        *_, challenger = self._challenge.run(executor, on_lesson)
+        *_, (network,) = self._challenge.run(executor, on_lesson)
+        # A best reply to players who never adapt has no need to mix its moves.
+        challenger = [
+            network._replace(traits=network.traits | {"sharpness": self._challenge.recipe.sharpness})
+        ]
         rivals = {name: scenario.strategy(name) for name in cast(OwnRoster, scenario.game.roster).rules}
         rivals |= {LOOK_AHEAD: self._players.looking_ahead(), CHALLENGER: self._challenge.player(challenger)}
         each = self.seconds * _MATCHES / len(rivals)

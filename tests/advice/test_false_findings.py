@@ -18,6 +18,8 @@ from balance_reports.studies.fairness.evidence import FixEvidence
 from balance_reports.studies.fairness.fixes import add_advice
 from balance_reports.studies.fairness.setups import Standard, ranked
 from tests.advice.reading import RACE, claims, passages
+from tests.kit.games import table
+from tests.kit.training import trained
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
@@ -113,7 +115,8 @@ def test_the_threat_in_a_title_is_the_threat_in_its_table(island_run):
 
 
 def test_one_trained_network_gives_no_verdict_on_the_seats(tmp_path):
-    network = balance.train(games=64, out=tmp_path / "train", **OWN).folder / "trained.npz"
+    network = tmp_path / "trained.npz"
+    network.write_bytes(trained(table(OWN["game"]), 2000).network_file)
     setup = {"strategy": network, "set": "head_start=[9,0]", "games": 300, **OWN}
     simulated = balance.simulate(out=tmp_path / "simulate", **setup).summary
     assert (simulated["verdict"], simulated["seats"][0]["win_share"]["low"] > 0.8) == ("undecided", True)

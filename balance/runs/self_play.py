@@ -154,6 +154,9 @@ class SelfPlay:
             return [[self.rival]]
         if not self.scenario.contest.has_rivals(self.scenario.players):
             return []
+        if selves and plays_for_stakes(self.scenario, tuple(selves)):
+            # Weak players lose so much at a table of stakes that a network would learn to prey on them.
+            return [list(self.league)] if self.league else []
         stride = -(-len(selves) // _EARLIER_SELVES) or 1
         groups = [
             [self.scenario.strategy("random")],

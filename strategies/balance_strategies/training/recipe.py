@@ -15,8 +15,8 @@ class Recipe:
     survey: int = 8192  # This many random decisions come before the first step.
     trying_steps: int = 60  # Every move is tried on a copy for this many steps.
     rate: float = 7e-3
-    held: float = 0.3  # The learning rate holds for this share of a training.
-    entropies: tuple[float, float] = (0.4, 0.03)  # The bonus falls from the first to the last.
+    held: float = 0.1  # The learning rate holds for this share of a training.
+    entropies: tuple[float, float] = (0.4, 0.04)  # The bonus falls from the first to the last.
     trace_decay: float = 0.8
     lead_weight: float = 0.25  # One unit of lead is worth this much of a win.
     value: float = 0.5

@@ -133,8 +133,11 @@ def test_no_figure_is_quoted_for_adapted_players_whose_games_cannot_carry_it(gam
 
 def test_one_trained_network_confirms_nothing():
     sides = Confirmed(found=reading(cards()), usual=reading(cards(a=3)))
-    report = rebalanced(sides.found, sides.usual, adapted=sides, adapted_by="training")
+    report = rebalanced(sides.found, sides.usual, adapted=sides, adapted_by="training", training_games=1000)
     assert report.trust.sentence.endswith("but another network might disagree.")
+    # A user's game trains no further network here, since its own several adapt to each side.
+    report = rebalanced(sides.found, sides.usual, adapted=sides, adapted_by="training")
+    assert report.trust.sentence == "The game gets better for players who adapt to the edited game."
 
 
 def test_to_price_the_worst_card_out_is_no_gain():

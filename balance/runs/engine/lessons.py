@@ -220,12 +220,17 @@ class _Pupil:
         self._learner = ActorCritic(weights, learner.rows, learner.move_rows[is_kept], *self._sizes)
         self._layers["tried_kinds"] = self._layout.tried_kinds(self._learner.move_rows)
 
+    def _sharpness(self) -> float:
+        """Sealed choices are a guessing game, in which a habit is soon punished. Without secrets, none is."""
+        if self._layout.has_sealed_choices:
+            return 1.0
+        if self._layout.encoder["has_secrets"]:
+            return self._recipe.sharpness_for(self._traits["decisions_per_game"])
+        return self._recipe.sharpness
+
     def network(self) -> Network:
         learner, position, moves = self._learner, self._layout.position.names, self._layout.moves.names
         traits = {name: float(value) for name, value in self._traits.items()}
-        if (
-            not self._layout.has_sealed_choices
-        ):  # Those are a guessing game, in which a habit is soon punished.
-            traits["sharpness"] = self._recipe.sharpness_for(traits["decisions_per_game"])
+        traits["sharpness"] = self._sharpness()
         names = tuple(position[row] for row in learner.rows), tuple(moves[row] for row in learner.move_rows)
         return Network(*names, learner.weights(), traits)

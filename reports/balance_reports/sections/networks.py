@@ -13,7 +13,7 @@ from balance_reports.stats.estimates import Estimate
 TRAIN_LONGER = Statement(
     "Train the players for longer before you decide.",
     "Their networks disagree, and more games would only measure each one's habits more sharply. "
-    "'balance train' goes on from where they are.",
+    "The command train goes on from where they are.",
 )
 _IF_THEY_AGREE = "That helps only as far as the networks agree. Where they do not, train them for longer."
 # A disagreement is worth a sentence of its own from this many points of a share, or this part of an amount.

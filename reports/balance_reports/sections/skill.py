@@ -96,7 +96,7 @@ def _verdict(check: PlayersCheck, name: str, seated: str) -> str:
     if seated:
         who = "it" if stronger == [repr(seated)] else repr(seated)
         return f"{found}, so {who} played these games. Whether that can be beaten too was not tested."
-    advice = "Train it for longer with 'balance train'"
+    advice = "Train it for longer"
     advice += f", or give --strategy {check.stronger}" if check.stronger else ""
     return f"{found}, so better play may change the findings. {advice}."
 
@@ -128,7 +128,7 @@ def _add_against_random(report: Report, evidence: SkillEvidence) -> None:
     if (weak or undecided) and evidence.contest.has_dealt_sides and report.summary.get("verdict") == "unfair":
         report.advice = Statement(
             "Try better players before you change the sides.",
-            "Weak play can hurt one side far more than another. 'balance train' makes a stronger player.",
+            "Weak play can hurt one side far more than another. Give --strategy learned, or train it for longer.",
         )
 
 

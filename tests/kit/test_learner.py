@@ -144,16 +144,12 @@ def test_one_seed_trains_the_same_networks_at_any_thread_count():
 
 
 def test_a_lesson_frees_its_memory_as_it_ends():
-    def pupils():
-        return {id(each) for each in gc.get_objects() if isinstance(each, lessons._Pupil)}
-
     trained(table(PIG), 4000)  # Compiling leaves cycles that hold its callers.
     gc.collect()
     gc.disable()
     try:
-        earlier = pupils()  # The traceback of an error in another test may hold some.
         trained(table(PIG), 4000)
-        assert pupils() == earlier
+        assert lessons._Pupil not in set(map(type, gc.get_objects()))
     finally:
         gc.enable()
 

@@ -22,7 +22,7 @@ class Recipe:
     value: float = 0.5
     sparring: float = 0.3  # In this share of the games, a network sits alone among rivals.
     opening: float = 0.5  # Up to this share of a game may be opened at random.
-    adapting_from: float = 0.5  # A trained network adapts by the rates of this part of a training on.
+    adapting_from: float = 0.35  # A trained network adapts by the rates of this part of a training on.
     sharpness: float = 4  # In play, the logits are multiplied by at most this.
 
     def rates(self, done: float, step: int) -> Rates:

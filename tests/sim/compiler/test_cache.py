@@ -34,7 +34,7 @@ for name in ("dinosaur-island", "rhino-hero"):
     game = scenario(game=name).game
     for kernel in ("", *game.roster.kernels):
         current = f"{name}:{kernel or 'loop'}"
-        games._entry(game, kernel, None)
+        games._entry(game, game.roster.kernels.get(kernel), None)
     current = f"{name}:trials"
     trials._loop(game, game.rules.records.state, None)
 for edited in map(pathlib.Path, sys.argv[1:]):

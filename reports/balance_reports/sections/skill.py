@@ -128,7 +128,7 @@ def _add_against_random(report: Report, evidence: SkillEvidence) -> None:
     if (weak or undecided) and evidence.contest.has_dealt_sides and report.summary.get("verdict") == "unfair":
         report.advice = Statement(
             "Try better players before you change the sides.",
-            "Weak play can hurt one side far more than another. Give --strategy learned, or train it for longer.",
+            "Weak play can hurt one side far more than another. Try --strategy learned.",
         )
 
 

@@ -12,6 +12,11 @@ from balance_reports.page.report import Report, Statement
 _BARELY = 0.15
 _RANDOM = "random"
 _WHY = "Either the choices matter little, or such play misses what does."
+# One seat seldom turns a lopsided game of hidden roles, so the check cannot show that a side is badly played.
+_NO_TALK = (
+    "But these players cannot talk or plan as a side, and they forget earlier votes and choices, so a side "
+    "that wins by deduction may do far better with people."
+)
 _TRY_LEARNED = "--strategy learned would show which."
 
 
@@ -34,6 +39,8 @@ def add_players_check(report: Report, check: PlayersCheck, name: str, seated: st
         "seated": seated or None,
     }
     line = f"{_figures(check, name)} {_verdict(check, name, seated)}"
+    if check.contest.has_dealt_sides:
+        line += f" {_NO_TALK}"
     # Findings that rest on beaten players need a warning, and those of the player that beat them do not.
     if check.verdict == "beaten" and not seated:
         report.warnings.append(f"Warning: these players can be beaten. {line}")

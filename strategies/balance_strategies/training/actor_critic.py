@@ -186,7 +186,7 @@ class ActorCritic:
     def step(self, gradient: list[NDArray[Any]], rate: float) -> None:
         """Each input is learnt as if it had been divided by its size."""
         first, moves = np.append(np.float32(1), self._sizes[self.rows]), self._move_sizes[self.move_rows]
-        scales = 1 / first[:, None], np.float32(1), np.float32(1), 1 / moves[:, None]
+        scales: list[Any] = [1 / first[:, None], np.float32(1), np.float32(1), 1 / moves[:, None]]
         layers = self._first, self._dense, self._output, self._moves
         for weights, total, optimiser, scale in zip(layers, gradient, self._optimisers, scales, strict=True):
             total *= scale

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from balance.base.options import StudyOptions
 
 _PACKAGE = Path(__file__).parents[1]
-_GAME_SPEC = "spec"
+_NOT_STUDIES = ("spec", "questions")  # A game's folder has these too.
 MAIN_STUDY = "simulate"
 
 
@@ -52,7 +52,7 @@ def _found() -> list[Study]:
         game = None if folder.name == "studies" else folder.name.replace("_", "-")
         paths = {path.stem: path for path in folder.glob("[a-z]*.py")}
         paths |= {path.parent.name: path for path in folder.glob("*/study.py")}
-        found += [Study(name, paths[name], game) for name in sorted(paths) if name != _GAME_SPEC]
+        found += [Study(name, paths[name], game) for name in sorted(paths) if name not in _NOT_STUDIES]
     return sorted(found, key=lambda study: study.name != MAIN_STUDY)
 
 

@@ -97,6 +97,7 @@ def costs_of(game: Definition, setup: Setup, *, plain: bool) -> Costs:
     return Costs(
         seconds_per_game=lambda _: default_seconds,
         decisions_per_seat=max(1, round(found.decisions / setup.players)),
+        forced_moves=round(found.moves - found.decisions),
         searched_share=1,
         # Each halving tries every move that is left, which comes to about twice the moves in all.
         min_rollouts=0 if is_guided else 2 * found.choices / max(1, found.decisions),

@@ -7,10 +7,13 @@ from typing import TypeVar
 from balance.scenarios.scenario import Scenario
 
 GAMES_AND_SEATS = ("games", "seats")  # Most studies need these tables of rows.
-TAKINGS = "takings"  # This table says who took which piece. A batch that asks for it gets no other.
+# These tables come from a trace of every move. `runs/engine/traces.py` has their columns.
+TAKINGS, MOVES, STANDINGS = TRACED = "takings", "moves", "standings"
 # This table weights the trials of some pieces, so that they count as they would among all.
 WEIGHTS = "weights"
 _MAX_CHECKED = 50
+_TRACING_SECONDS = 0.3e-6  # It takes about this long to trace a move and to reduce its rows.
+_MAX_TRACED_MOVES = 400_000  # A chunk of traced games has about this many moves at most.
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,20 +42,30 @@ class Batch:
 
         The two halves of a trial take about as long as a game.
         """
-        return (1 + (self.trials_a_game if self.on_trial else 0)) * self.scenario.seconds_per_game
+        playing = (1 + (self.trials_a_game if self.on_trial else 0)) * self.scenario.seconds_per_game
+        return playing + self._traced_moves * _TRACING_SECONDS
+
+    @property
+    def is_traced(self) -> bool:
+        return any(table in TRACED for table in self.tables)
+
+    @property
+    def _traced_moves(self) -> int:
+        """Roughly how many moves of each game are traced."""
+        costs = self.scenario.costs
+        return self.is_traced * (costs.decisions_per_seat * self.scenario.players + costs.forced_moves)
 
     def tables_made(self, *, keep_rows: bool) -> tuple[str, ...]:
         """The tables to make. A run that keeps its rows has all of the game's, whichever the study needs."""
         if self.on_trial:
             return ("trials", "offers", *self.tables)
-        if TAKINGS in self.tables:
-            return (TAKINGS,)
         default_tables = self.scenario.game.rules.tables if keep_rows or not self.tables else ()
         return tuple(dict.fromkeys([*default_tables, *self.tables]))
 
     @property
     def chunk_games(self) -> int:
-        return max(1, self.scenario.chunk_games // self.trials_a_game)
+        games = self.scenario.chunk_games // self.trials_a_game
+        return max(1, min(games, _MAX_TRACED_MOVES // self._traced_moves) if self.is_traced else games)
 
     @property
     def checked_games(self) -> int:

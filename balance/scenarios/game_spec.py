@@ -133,6 +133,7 @@ class Costs:
 
     seconds_per_game: Callable[[Setup], float] = lambda _: 10e-6  # This is the time on one core.
     decisions_per_seat: int = 10
+    forced_moves: int = 0  # A game has this many moves beside its decisions.
     searched_share: float = 0.5  # A search spends its rollouts on this share of the decisions.
     min_rollouts: float = 0  # Trying every move of a decision takes this many rollouts, whatever the budget.
     # If the chosen strategies are slower than the default one by more than this factor, a study plays fewer

@@ -18,7 +18,7 @@ from balance.base.values import thread_count
 from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.engine.games import OnCompile
 from balance.runs.engine.jobs import to_frames
-from balance.runs.engine.trials import TrialEngine
+from balance.runs.engine.traces import TracingEngine
 from balance.runs.replays import stored_game
 from balance.runs.store.consent import allow_code
 from balance.runs.store.folder import RunFolder
@@ -54,7 +54,7 @@ def stored_takings(
     stored_game(folder, stored, games[0], progress)
 
     def play(numbers: Sequence[int], on_compile: OnCompile) -> pl.DataFrame:
-        tables = TrialEngine(scenario, (), on_compile).takings_in(stored.seed, numbers)
+        _, tables = TracingEngine(scenario, on_compile).tables(stored.seed, numbers, (TAKINGS,))
         return to_frames(tables, (TAKINGS,))[TAKINGS]
 
     jobs = (

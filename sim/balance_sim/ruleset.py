@@ -51,6 +51,15 @@ def seat_columns(numbers: NDArray[Any], seats: NDArray[Any]) -> Columns:
 
 
 @dataclass(frozen=True)
+class MoveKinds:
+    """The kinds of move that a game has. That of a move is `move >> shift & mask`."""
+
+    shift: int
+    mask: int
+    names: Mapping[int, str]
+
+
+@dataclass(frozen=True)
 class Fault:
     """A game in which the rules failed."""
 
@@ -90,6 +99,7 @@ class Ruleset:
     pieces: Callable[[Pack], Sequence[tuple[str, Any]]] | None = None
     # For each id that the rules cannot tell from one of those pieces: that piece's id.
     tried_as: Callable[[Pack], Mapping[str, str]] = lambda _: {}
+    move_kinds: MoveKinds | None = None
     ranges: Ranges = field(default_factory=dict)
     # `seen_move(setup, before, after, seat)` gives the last move's text as that seat saw it, from the game on
     # either side of the move.

@@ -282,6 +282,9 @@ class Roster:
     def prepare_state(self, state: Any, seats: Sequence[Strategy]) -> None:
         """Tell a state in which only these strategies will play what they do not need it to keep."""
 
+    def ask_for_chances(self, state: Any) -> None:
+        """Have the networks note each seat's chance of winning as they play in this state, if they can."""
+
     def require_network(self, content: bytes, where: str) -> None:
         read_network(content, self.game, self.require_observer(), where)
 

@@ -20,19 +20,29 @@ from balance_sim.compiler.cache import modules_in
 from balance_sim.core.errors import InputError
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.moves import Moves
-from balance_sim.core.play import AT_RANDOM, Verbs, chooser, play_loop
-from balance_sim.core.records import dtype_of, new_record
+from balance_sim.core.play import AT_RANDOM, Standing, TracedMove, Verbs, chooser, play_loop
+from balance_sim.core.records import dtype_of, new_record, new_records
 from balance_sim.ruleset import Fault, Ruleset, Setup
 from balance_strategies.core.choosing import choose_at_random
 from balance_strategies.core.user_code import NOT_A_NUMBER, RAISED
 
 OnCompile = Callable[[], None]
 
-NO_TRACE = np.zeros(0, np.int64)
 _MOVES_PER_GAME = 2000  # A trace starts with room for this many, and grows if that is too few.
 _HASHED_SEATS = 5  # A checksum covers at least this many seats, to match those that runs have stored.
 _entries: dict[tuple[Verbs, object], tuple[Any, Any]] = {}
 preparing = threading.RLock()  # This lock makes a process compile each thing once, whatever its threads.
+
+
+class Trace(NamedTuple):
+    """The room in which the loop notes the moves of its games. What is not wanted has none."""
+
+    moves: NDArray[Any]
+    traced_moves: NDArray[Any] = new_records(TracedMove, 0)
+    standings: NDArray[Any] = new_records(Standing, 0)
+
+
+NO_TRACE = Trace(np.zeros(0, np.int64))
 
 
 class StrategyError(InputError):
@@ -185,14 +195,14 @@ class Engine(Lineup):
         """Play the games, and return their results and every move."""
         room = games * _MOVES_PER_GAME
         while True:
-            trace = np.zeros(room, np.int64)
+            trace = Trace(np.zeros(room, np.int64))
             results, made = self.run(seed, first_game, games, trace, self.scratch())
             if made <= room:
-                return results, trace[:made]
+                return results, trace.moves[:made]
             room = made
 
     def run(
-        self, seed: int, first_game: int, games: int, trace: NDArray[Any], scratch: "Buffers"
+        self, seed: int, first_game: int, games: int, trace: Trace, scratch: "Buffers"
     ) -> tuple[NDArray[Any], int]:
         """Play the games, and return their results and how many moves were made."""
         records, roster = self._game.rules.records, self._game.roster
@@ -205,7 +215,7 @@ class Engine(Lineup):
             given = pack, scratch.state, chance, moves, scratch.workspace
             singles = map(as_argument, given) if self._is_compiled else given
             return int(
-                self._play(self._choosers, agents, *singles, np.uint64(seed), first, rows[:games], trace)
+                self._play(self._choosers, agents, *singles, np.uint64(seed), first, rows[:games], *trace)
             )
 
         made = self._watched(play, seed, first_game, games, scratch.state, agents)

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from pydantic import ConfigDict, TypeAdapter
 
 from balance.runs.engine.games import Engine, OnCompile
+from balance.runs.engine.traces import TracingEngine
 from balance.runs.engine.trials import TrialEngine
-from balance.scenarios.batch import TAKINGS, Batch, Chunk
+from balance.scenarios.batch import Batch, Chunk
 from balance.scenarios.reduction import Reduction
 from balance.scenarios.scenario import Scenario
 from balance_reports.evidence.figures import ScenarioRows
@@ -161,8 +162,10 @@ def _play(
 ) -> dict[str, pl.DataFrame]:
     tables = batch.tables_made(keep_rows=keep_rows)
     if isinstance(engine, TrialEngine):
-        play = engine.trials if batch.on_trial else engine.takings
-        return to_frames(play(batch.seed, first_game, games), tables)
+        return to_frames(engine.trials(batch.seed, first_game, games), tables)
+    if isinstance(engine, TracingEngine):
+        results, traced = engine.tables(batch.seed, range(first_game, first_game + games), tables)
+        return frames(batch.scenario, results, first_game, tables) | to_frames(traced, tables)
     return frames(batch.scenario, engine.play(batch.seed, first_game, games), first_game, tables)
 
 
@@ -173,6 +176,6 @@ def _parquet(frame: pl.DataFrame) -> bytes:
 
 
 def _engine(batch: Batch, on_compile: OnCompile) -> Engine:
-    if batch.on_trial or TAKINGS in batch.tables:
+    if batch.on_trial:
         return TrialEngine(batch.scenario, batch.on_trial, on_compile, batch.trials_a_game)
-    return Engine(batch.scenario, on_compile)
+    return (TracingEngine if batch.is_traced else Engine)(batch.scenario, on_compile)

@@ -6,6 +6,7 @@ from numba import types
 
 from balance_sim.compiler.record_types import record_type
 from balance_sim.core.moves import Moves
+from balance_sim.core.play import Standing, TracedMove
 from balance_sim.core.stepping import Records
 from balance_sim.core.trials import Ledger, PieceTally, Trial
 
@@ -36,9 +37,9 @@ def verb_signatures(records: Records) -> dict[str, Any]:
 def play_signature(records: Records, agent: type, workspace: type) -> Any:
     """The signature of the loop that `play_loop` builds."""
     agents, results = (record[::1] for record in map(record_type, (agent, records.result)))
-    trace = types.int64[::1]
+    trace = types.int64[::1], record_type(TracedMove)[::1], record_type(Standing)[::1]
     single = map(record_type, (records.pack, records.state, records.chance, Moves, workspace))
-    return types.int64(_ADDRESSES, agents, *single, _SEED, _FIRST_GAME, results, trace)
+    return types.int64(_ADDRESSES, agents, *single, _SEED, _FIRST_GAME, results, *trace)
 
 
 def trial_signature(records: Records, position: type, workspace: type) -> Any:

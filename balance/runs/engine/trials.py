@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from balance.runs.engine.games import Engine, OnCompile, as_argument, preparing
-from balance.scenarios.batch import TAKINGS, WEIGHTS
+from balance.scenarios.batch import WEIGHTS
 from balance.scenarios.game_spec import GameSpec
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.errors import require
@@ -95,32 +95,11 @@ class TrialEngine(Engine):
             self._position = _position_record(rules.records, roster.agent, _agent_count(scenario))
             self._trials = _loop(scenario.game, self._position, on_compile)
 
-    def takings(self, seed: int, first_game: int, games: int) -> dict[str, Columns]:
-        return self.takings_in(seed, range(first_game, first_game + games))
-
-    def takings_in(self, seed: int, numbers: Sequence[int]) -> dict[str, Columns]:
-        """A row for each piece that a seat took in one of those games."""
-        play, ledger = self._trial_player(seed)
-        owners = np.zeros((len(numbers), len(self._ids)), np.int64)
-        trials, tallies = self._new_trials(1), new_records(PieceTally, len(self._ids))
-        # Games are played one at a time, since the ledger holds only the last.
-        for row, number in enumerate(numbers):
-            play(number, trials, tallies)
-            owners[row] = ledger["owners"][: len(self._ids)]
-        rows, pieces, seats = np.nonzero(owners[..., None] >> np.arange(MAX_SEATS) & 1)
-        return {
-            TAKINGS: {
-                "game": np.array(numbers, np.int64)[rows],
-                "seat": seats + 1,
-                "piece": Labels(pieces, self._ids or [""]),
-            }
-        }
-
     def _new_trials(self, games: int) -> Any:
         return new_records(Trial, games * self._trials_a_game).reshape(games, self._trials_a_game)
 
-    def _trial_player(self, seed: int) -> tuple[Callable[[int, Any, Any], None], Any]:
-        """Return a function that fills trials and tallies from a given game on, and its ledger."""
+    def _trial_player(self, seed: int) -> Callable[[int, Any, Any], None]:
+        """Return a function that fills trials and tallies from a given game on."""
         position: Any = new_record(self._position)
         saved = new_records(self._position, self._trials_a_game)
         scratch, ledger = self.scratch(position.state), new_record(Ledger)
@@ -144,14 +123,14 @@ class TrialEngine(Engine):
                 problem = "raised, wrote to the position or chose no legal move; simulate will say which"
                 raise self._stopped(seat, seed, first_game - failed - 1, "while a card was on trial", problem)
 
-        return play, ledger
+        return play
 
     def trials(self, seed: int, first_game: int, games: int) -> dict[str, Columns]:
         """Tables with a row for each trial, and a row for each piece over each network's games.
 
         The second kind has the number of the first of those games.
         """
-        play, _ = self._trial_player(seed)
+        play = self._trial_player(seed)
         pieces, networks = len(self._ids), min(games, self._networks)
         trials, tallies = self._new_trials(games), new_records(PieceTally, networks * pieces)
         # Networks take turns game by game, and each has its own tallies.

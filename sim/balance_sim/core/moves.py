@@ -7,7 +7,7 @@ from balance_sim.core.records import Array
 
 MAX_MOVES = 1024
 _BITS = 8
-_MASK = (1 << _BITS) - 1
+KIND_MASK = _MASK = (1 << _BITS) - 1
 
 
 class Moves:

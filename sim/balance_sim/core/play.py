@@ -14,6 +14,7 @@ from balance_sim.core.records import (
     Items,
     PackRecord,
     SeatRecord,
+    Single,
     StateRecord,
     Tiny,
     clear_record,
@@ -26,6 +27,27 @@ MAX_POOL = 2 * MAX_SEATS  # The seats of a mixed game are drawn from at most thi
 SEAT_SOURCES = 100
 _SEATING = SEAT_SOURCES - 1
 AT_RANDOM = 0  # This stands in for a strategy's address.
+MAX_PARTS = 16  # A trace follows this many parts of the score.
+
+
+class TracedMove:
+    """The circumstances in which a move was made."""
+
+    row: int  # This is the game's row in the results.
+    seat: int
+    round_number: int
+    piece: int  # The move took this piece, or none if it is negative.
+    is_forced: bool
+
+
+class Standing:
+    """How a game stood just after a move."""
+
+    scores: Annotated[Array[float], MAX_SEATS]  # These are as if it ended there, and higher is better.
+    parts: Annotated[Array[Single], MAX_PARTS]  # Each part of the score is summed over the seats.
+    # If a network chose the move, these are the seats' chances of winning as it judged them beforehand.
+    has_chances: bool
+    chances: Annotated[Array[Single], MAX_SEATS]
 
 
 @kernel
@@ -60,6 +82,8 @@ class Verbs:
     copy: Callable[[Any, Any, Any], None] = _copy_whole
     # `margin(outcome, pack, seat)` is what a trial measures. By default it is the lead over the best rival.
     margin: Callable[[Any, Any, int], float] | None = None
+    # `standing(state, pack, standing)` fills a cleared `Standing`. Without it, nobody is known to lead.
+    standing: Callable[[Any, Any, Any], None] | None = None
 
 
 class Outcome:
@@ -131,6 +155,16 @@ def play_none(state: object, pack: object) -> int:
 
 
 @kernel
+def _no_piece(game: object, pack: object, move: int) -> int:
+    return -1
+
+
+@kernel
+def _all_level(state: object, pack: object, standing: Standing) -> None:
+    return
+
+
+@kernel
 def _all_at_random(strategies: Items[object]) -> bool:
     for entrant in range(len(strategies)):
         if strategies[entrant] != AT_RANDOM:
@@ -153,12 +187,14 @@ def seat_players(
 def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
     """Build one game's entry point, which fills `results`, and `trace` with as many moves as fit.
 
-    With a trace, it returns how many moves were made. If a strategy's answer is no legal move, it stops
-    there, and returns minus the count of games begun.
+    With a trace, it returns how many moves were made. `traced_moves` and `standings` are each empty, or as
+    long as the trace. If a strategy's answer is no legal move, it stops there, and returns minus the count of
+    games begun.
     """
     new_game, legal_moves, apply = verbs.new_game, verbs.legal_moves, verbs.apply
     is_over, result, choice_of = verbs.is_over, verbs.result, chooser(verbs)
     play_out = verbs.play_out or play_none
+    piece_of, standing = verbs.piece_of or _no_piece, verbs.standing or _all_level
 
     def play(
         strategies: Items[object],
@@ -172,6 +208,8 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         first_game: int,
         results: Items[Outcome],
         trace: Array[int],
+        traced_moves: Items[TracedMove],
+        standings: Items[Standing],
     ) -> int:
         game = state.game
         played, plays_out = 0, len(trace) == 0 and _all_at_random(strategies)
@@ -198,8 +236,16 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
                 # 3. Make the move, and play on to the next choice.
                 if played < len(trace):
                     trace[played] = moves.codes[index]
-                played += 1
+                    if played < len(traced_moves):
+                        noted = traced_moves[played]
+                        noted.row, noted.seat, noted.round_number = row, game.seat, game.round_number
+                        noted.piece = piece_of(game, pack, moves.codes[index])
+                        noted.is_forced = moves.count == 1
                 apply(state, pack, chance, moves.codes[index])
+                if played < len(standings):
+                    clear_record(standings[played])
+                    standing(state, pack, standings[played])
+                played += 1
             # 4. Score.
             result(state, pack, results[row])
             results[row].decisions = decisions

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from balance_sim.core.moves import KIND_MASK
 from balance_sim.core.play import Verbs
 from balance_sim.core.stepping import Records
 from balance_sim.dinosaur_island import rows
@@ -12,11 +13,12 @@ from balance_sim.dinosaur_island.pack.settings import Settings
 from balance_sim.dinosaur_island.rules import game, scoring
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.game import determinize, on_show, piece_of
+from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Result, State
 from balance_sim.dinosaur_island.rules.vocabulary import MAX_PLAYERS
 from balance_sim.dinosaur_island.text import board, narration, pieces, wording
 from balance_sim.packs.model import PackSchema
-from balance_sim.ruleset import Ruleset
+from balance_sim.ruleset import MoveKinds, Ruleset
 
 _HERE = Path(__file__).parent
 
@@ -30,6 +32,7 @@ _VERBS = Verbs(
     determinize,
     piece_of,
     on_show,
+    standing=scoring.standing,
 )
 
 RULESET = Ruleset(
@@ -46,6 +49,7 @@ RULESET = Ruleset(
     explain=pieces.explain,
     pack_record=packing.pack_record,
     pieces=packing.pieces,
+    move_kinds=MoveKinds(0, KIND_MASK, {kind.value: kind.name.lower() for kind in Move}),
     ranges=RANGES,
     tables=rows.TABLES,
     rows=rows.rows,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any
 
+from balance_sim.core.play import MAX_PARTS
 from balance_sim.core.records import address_of, new_record
 from balance_sim.kit.dealing import write_deals
 from balance_sim.kit.memory.packing import write_hidden
@@ -54,6 +55,9 @@ def pack_record(game: Definition, setup: Setup, rules: int, *, is_compiled: bool
             record.figure_rules[record.figure_count] = rule
             record.figure_seats[record.figure_count] = seat
             record.figure_count += 1
+        if figure.is_part and record.part_count < MAX_PARTS:
+            record.part_rules[record.part_count] = rule
+            record.part_count += 1
     return record
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from balance_sim.core.chance import Stream
-from balance_sim.core.play import MAX_SEATS, Outcome
+from balance_sim.core.play import MAX_PARTS, MAX_SEATS, Outcome
 from balance_sim.core.records import Array, Byte, Single, Small, reader_of
 from balance_sim.core.stepping import Records
 from balance_sim.kit.knowledge import MAX_HIDDEN, MAX_MEMBERS, Desk, Hidden, Memory
@@ -31,6 +31,10 @@ class Game(GameState):
     dealt: Annotated[Array[Small], MAX_DEALS]  # Each deal drew this place of `Components.dealable`.
     cut_off: int  # Unless this is 0, a game ends after so many moves. Training and searches set it.
     is_cut_off: bool
+    # If a trace wants them, a network leaves each seat's chance of winning here whenever it chooses.
+    wants_chances: bool
+    has_chances: bool
+    chances: Annotated[Array[Single], MAX_SEATS]
 
 
 class State:
@@ -85,6 +89,8 @@ class Components:
     figure_count: int
     figure_rules: Annotated[Array[int], MAX_FIGURES]
     figure_seats: Annotated[Array[int], MAX_FIGURES]
+    part_count: int
+    part_rules: Annotated[Array[int], MAX_PARTS]  # These rules give the first parts of a seat's score.
 
 
 class SeatResult:

@@ -6,6 +6,8 @@ Without `side`, each seat is a side of its own.
 import math
 
 from balance_sim.core.kernel import call_rule, kernel
+from balance_sim.core.play import Standing
+from balance_sim.core.records import copy_record
 from balance_sim.kit.records import Components, GameState, Result, State
 from balance_sim.kit.running.dispatch import Rule
 
@@ -38,6 +40,20 @@ def result(state: State, pack: Components, row: Result) -> None:
         row.dealt[index] = pack.dealable[game.dealt[index]]
     for index in range(pack.figure_count):
         row.figures[index] = ask_rule(game, pack, pack.figure_rules[index], pack.figure_seats[index])
+
+
+@kernel
+def standing(state: State, pack: Components, found: Standing) -> None:
+    """A co-op that has no score is followed by its progress."""
+    game, is_by_progress = state.game, pack.has_progress and not pack.has_score
+    for seat in range(pack.players):
+        found.scores[seat] = (
+            ask_rule(game, pack, Rule.PROGRESS.value, 0) if is_by_progress else ranked_score(game, pack, seat)
+        )
+        for part in range(pack.part_count):
+            found.parts[part] += ask_rule(game, pack, pack.part_rules[part], seat)
+    found.has_chances, game.has_chances = game.has_chances, False
+    copy_record(found.chances, game.chances)
 
 
 @kernel
@@ -74,11 +90,11 @@ def _judge_the_sides(game: GameState, pack: Components, row: Result) -> None:
         row.rewards[seat] = ask_rule(game, pack, rule, seat) if is_asked else 0.0
     best, best_tie_break, winners, count = -math.inf, -math.inf, 0, 0
     for seat in range(players):  # The tests are joined with `&`, since nobody could guess who has won.
-        standing, tie_break = _standing(row, pack, seat)
-        is_better = (standing > best) | (standing == best) & (tie_break > best_tie_break)
-        best, best_tie_break = max(best, standing), tie_break if is_better else best_tie_break
-        leads = (standing == best) & (tie_break == best_tie_break)
-        wins, kept = int(leads & ((standing > 0) | (not pack.names_winners))), int(is_better) - 1
+        rank, tie_break = _rank(row, pack, seat)
+        is_better = (rank > best) | (rank == best) & (tie_break > best_tie_break)
+        best, best_tie_break = max(best, rank), tie_break if is_better else best_tie_break
+        leads = (rank == best) & (tie_break == best_tie_break)
+        wins, kept = int(leads & ((rank > 0) | (not pack.names_winners))), int(is_better) - 1
         winners = winners & kept | wins << seat
         count = (count & kept) + wins * int(not pack.has_sides or _is_first_of_side(row, seat))
     for seat in range(players):
@@ -89,7 +105,7 @@ def _judge_the_sides(game: GameState, pack: Components, row: Result) -> None:
 
 
 @kernel
-def _standing(row: Result, pack: Components, seat: int) -> tuple[float, float]:
+def _rank(row: Result, pack: Components, seat: int) -> tuple[float, float]:
     if not pack.has_sides:
         return row.scores[seat], row.rewards[seat]
     noted = _side_average(row, seat, pack.players, False)

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from dataclasses import replace
+from enum import IntEnum
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from balance_sim.kit.observations import observation
 from balance_sim.kit.packing import pack_record
 from balance_sim.kit.public.fields import PerSeat
 from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.moves import DETAIL_BITS, DETAIL_MASK, MIN_DETAIL
 from balance_sim.kit.reading.references import References
 from balance_sim.kit.reading.shapes import CARD
 from balance_sim.kit.records import RECORDS, Components
@@ -29,7 +31,7 @@ from balance_sim.kit.verbs import VERBS
 from balance_sim.packs.model import Pack, PackSchema, Setting, explain, mistake
 from balance_sim.packs.redrawing import Redraw
 from balance_sim.packs.settings import shipped_settings, typed_settings
-from balance_sim.ruleset import Fault, Ruleset, Setup
+from balance_sim.ruleset import Fault, MoveKinds, Ruleset, Setup
 
 _VERSION_DIGITS = 7
 
@@ -57,6 +59,7 @@ def ruleset_of(game: Definition, schema: PackSchema, *, plain: bool) -> Ruleset:
         describe=partial(_describe, game),
         explain=wording.explain,
         pieces=partial(_pieces, game) if game.functions.takers else None,
+        move_kinds=_move_kinds(game),
         ranges={"settings": partial(_redrawn, schema)} if has_ranges else {},
         seen_move=partial(seen_move, game),
         diagnose=partial(_diagnose, game),
@@ -81,6 +84,15 @@ def _remembering(record: Components) -> Components:
 
 def _pieces(game: Definition, pack: Pack) -> list[tuple[str, Any]]:
     return [(table, row) for table in game.functions.takers for row in pack.tables[table]]
+
+
+def _move_kinds(game: Definition) -> MoveKinds | None:
+    """The kind of a move is the first of its details that is an enum."""
+    for place, detail in enumerate(game.moves.details.values()):
+        if detail.shape.kind is IntEnum:
+            names = {int(kind) - MIN_DETAIL: kind.name.lower() for kind in detail.shape.cls}
+            return MoveKinds(place * DETAIL_BITS, DETAIL_MASK, names)
+    return None
 
 
 def _describe(game: Definition, setup: Setup) -> dict[str, str]:

@@ -26,7 +26,7 @@ from balance_sim.kit.records import (
     GameState,
     State,
 )
-from balance_sim.kit.results import ask_rule, margin, result
+from balance_sim.kit.results import ask_rule, margin, result, standing
 from balance_sim.kit.running.dispatch import Rule
 
 # A `RuleError` from the verbs has one of these messages.
@@ -191,4 +191,5 @@ VERBS = Verbs(
     play_out,
     copy=copy,
     margin=margin,
+    standing=standing,
 )

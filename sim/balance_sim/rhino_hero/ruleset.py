@@ -94,6 +94,7 @@ _VERBS = Verbs(
     determinize,
     game.piece_of,
     game.on_show,
+    standing=game.roofs_held,
 )
 
 RULESET = Ruleset(

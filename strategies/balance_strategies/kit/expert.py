@@ -12,7 +12,15 @@ from balance_sim.kit.records import Components, Game
 from balance_sim.kit.results import result
 from balance_sim.kit.verbs import apply, copy, determinize, is_over, legal_moves
 from balance_strategies.kit.encoding import encoder_at
-from balance_strategies.kit.policy import drawn, find_logits, layers_of, look, next_fraction, softmax
+from balance_strategies.kit.policy import (
+    drawn,
+    find_logits,
+    layers_of,
+    look,
+    next_fraction,
+    note_chances,
+    softmax,
+)
 from balance_strategies.kit.records import AgentState, Workspace
 from balance_strategies.network.layers import MAX_LEAD, Layers, output_of, prepare_value
 from balance_strategies.network.tree import (
@@ -201,6 +209,8 @@ def by_expert(game: Game, pack: Components, moves: Moves, agent: AgentState, wor
     stream = branch(rng.stream, _DEALS, agent.context.decisions)
     workspace.state.game.cut_off = pack.most_moves  # A line that would never end is no fault of the game.
     look(game, pack, layers, workspace, stream)
+    if game.wants_chances:
+        note_chances(game, layers, workspace)
     find_logits(pack, moves, layers, workspace, False)
     if encoder_at(workspace.sight.encoder).is_deterministic:
         return _by_tree(game, pack, moves, agent, layers, workspace, stream)

@@ -309,6 +309,16 @@ def _log_decision(
 
 
 @kernel
+def note_chances(game: Game, layers: Layers, workspace: Workspace) -> None:
+    """Leave each seat's chance of winning in the game, as judged by the seat that has just looked."""
+    sight, work = workspace.sight, workspace.search_context.activations
+    prepare_value(layers.heads[0], work)
+    for place in range(sight.players):
+        game.chances[sight.seats[place]] = output_of(layers.heads[0], place, work)
+    game.has_chances = layers.traits.win_weight > 0  # A network that plays for points has learnt none.
+
+
+@kernel
 def layers_of(agent: AgentState, workspace: Workspace) -> Layers:
     entrant = workspace.search_context.entrants[agent.entrant]
     return layers_at(entrant.networks[agent.context.game_number % entrant.count])
@@ -339,6 +349,8 @@ def by_policy(game: Game, pack: Components, moves: Moves, agent: AgentState, wor
         )
         note_terms(experience, context.activations, changes)
         decision.end_term = experience.term_count
+    if game.wants_chances:
+        note_chances(game, layers, workspace)
     find_logits(pack, moves, layers, workspace, is_logged)
     sharpness = traits.sharpness
     if agent.weights.slip > 0:  # A person mostly errs between moves that are close.

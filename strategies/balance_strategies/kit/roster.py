@@ -137,6 +137,9 @@ class OwnRoster(Roster):
     def prepare_state(self, state: Any, seats: Sequence[Strategy]) -> None:
         state["game"]["memory"]["is_unwanted"] = all(seat.kernel in self.forgetful for seat in seats)
 
+    def ask_for_chances(self, state: Any) -> None:
+        state["game"]["wants_chances"], state["game"]["has_chances"] = True, False
+
     def require_network(self, content: bytes, where: str) -> None:
         if format_of(content, where) == VALUING_FORMAT:
             read_network(content, self.game, self.valuing_observer, where)

@@ -47,7 +47,7 @@ def taking_tallies(before: Rows, after: Rows) -> Sums:
             before.scan("takings").with_columns(is_after=False),
             after.scan("takings").with_columns(is_after=True),
         ]
-    )
+    ).unique(["is_after", "game", "seat", "piece"])
     pairs = taken.join(taken, on=["is_after", "game", "seat"]).filter(
         pl.col("piece") <= pl.col("piece_right")
     )

@@ -6,6 +6,7 @@ Final scoring also says who leads a game in progress. The history does not affec
 import math
 
 from balance_sim.core.kernel import kernel
+from balance_sim.core.play import Standing
 from balance_sim.core.records import copy_record
 from balance_sim.dinosaur_island.rules.abilities import end_points
 from balance_sim.dinosaur_island.rules.components import Components
@@ -75,18 +76,24 @@ def final_score(game: Game, pack: Components, player: Player) -> int:
 
 
 @kernel
+def standing(state: State, pack: Components, found: Standing) -> None:
+    for seat in range(pack.players):
+        found.scores[seat] = final_score(state.game, pack, state.game.players[seat])
+
+
+@kernel
 def first_and_last(game: Game, pack: Components) -> tuple[int, int]:
     """The seats that would be first and last if scored now, a bit each. Money breaks a tie."""
     first = last = 0
     best = worst = (0, 0)
     for seat in range(pack.players):
-        standing = (final_score(game, pack, game.players[seat]), game.players[seat].money)
-        if seat == 0 or standing > best:
-            best, first = standing, 0
-        if seat == 0 or standing < worst:
-            worst, last = standing, 0
-        first |= int(standing == best) << seat
-        last |= int(standing == worst) << seat
+        rank = (final_score(game, pack, game.players[seat]), game.players[seat].money)
+        if seat == 0 or rank > best:
+            best, first = rank, 0
+        if seat == 0 or rank < worst:
+            worst, last = rank, 0
+        first |= int(rank == best) << seat
+        last |= int(rank == worst) << seat
     return first, last
 
 

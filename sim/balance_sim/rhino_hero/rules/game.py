@@ -10,6 +10,7 @@ import math
 from balance_sim.core.chance import Stream, below, branch, fraction, shuffle
 from balance_sim.core.kernel import kernel
 from balance_sim.core.moves import Moves
+from balance_sim.core.play import Standing
 from balance_sim.core.records import clear_record, copy_record
 from balance_sim.rhino_hero.rules.state import (
     KINDS,
@@ -87,6 +88,12 @@ def result(state: State, pack: Components, row: Result) -> None:
         own.toppled = fell and seat == game.builder
     for turn in range(game.round_number):
         copy_record(row.turns[turn], state.turns[turn])
+
+
+@kernel
+def roofs_held(state: State, pack: Components, standing: Standing) -> None:
+    for seat in range(pack.players):
+        standing.scores[seat] = -state.game.hand_sizes[seat]
 
 
 @kernel

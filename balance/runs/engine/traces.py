@@ -2,7 +2,7 @@
 
 `takings` has a row for each time that a seat took a piece: `game`, `seat`, `round`, `piece` and `is_forced`.
 
-`moves` has a row for each decision: `game`, `seat`, `round` and `kind`.
+`moves` has a row for each decision: `game`, `seat`, `round` and `kind`, which may be empty.
 
 `standings` follows each game twice: by its rounds, and by tenths of its moves. A row has `game`, `is_round`,
 the `stage` that has just ended, and each seat's `score_N` and `chance_N`, with an average seat's `part_N`.
@@ -14,6 +14,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from balance.runs.engine.games import Engine, OnCompile, Trace
@@ -88,9 +89,9 @@ class TracingEngine(Engine):
 
     def _moves(self, first_game: int, trace: Trace) -> Arrays:
         is_chosen, kinds = ~trace.traced_moves["is_forced"], self._kinds
-        places = np.full(kinds.mask + 1, len(kinds.names))
-        places[[kind & kinds.mask for kind in kinds.names]] = range(len(kinds.names))
-        kind = places[trace.moves[is_chosen] >> kinds.shift & kinds.mask]
+        values = pl.Series(trace.moves[is_chosen] >> kinds.shift & kinds.mask)
+        places = {kind: place for place, kind in enumerate(kinds.names)}
+        kind = values.replace_strict(places, default=len(places), return_dtype=pl.Int64).to_numpy()
         return _who_and_when(first_game, trace, is_chosen) | {"kind": kind}
 
     def _standings(self, first_game: int, trace: Trace) -> Arrays:

@@ -21,6 +21,7 @@ from balance_sim.kit.packing import pack_record
 from balance_sim.kit.public.fields import PerSeat
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.moves import DETAIL_BITS, DETAIL_MASK, MIN_DETAIL
+from balance_sim.kit.reading.questions.stack import DECLINED
 from balance_sim.kit.reading.references import References
 from balance_sim.kit.reading.shapes import CARD
 from balance_sim.kit.records import RECORDS, Components
@@ -87,11 +88,11 @@ def _pieces(game: Definition, pack: Pack) -> list[tuple[str, Any]]:
 
 
 def _move_kinds(game: Definition) -> MoveKinds | None:
-    """The kind of a move is the first of its details that is an enum."""
+    """The kind of a move is the first of its details that is an enum. A declined offer has no kind."""
     for place, detail in enumerate(game.moves.details.values()):
         if detail.shape.kind is IntEnum:
             names = {int(kind) - MIN_DETAIL: kind.name.lower() for kind in detail.shape.cls}
-            return MoveKinds(place * DETAIL_BITS, DETAIL_MASK, names)
+            return MoveKinds(place * DETAIL_BITS, DETAIL_MASK | DECLINED >> place * DETAIL_BITS, names)
     return None
 
 

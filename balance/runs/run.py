@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -44,7 +45,6 @@ from balance_reports.evidence.checks import PlayersCheck
 from balance_reports.evidence.model import Found
 from balance_reports.evidence.rows import StoredRows
 from balance_sim.core.errors import InputError, require
-from balance_strategies.roster import DEFAULT
 
 _PRECISION_ROOM = 20  # Without --games, a precision may take up to this many times the default games.
 
@@ -76,6 +76,7 @@ class Run:
             known=request.trained,
         )
         self._main: Scenario | None = None  # This is the scenario whose players the report tells of.
+        self._affordable = math.inf
         self._numbers: Counter[str] = Counter()
         self._checks: list[Check]
         self._runner: TaskRunner
@@ -99,10 +100,14 @@ class Run:
         *,
         judges_players: bool = False,
         later_sides: int = 0,
+        tries_random: bool = False,
+        affordable: float = math.inf,
     ) -> Result:
         """Say what will be played, with the main batch first. The result is all that a dry run returns.
 
-        Unless the study judges its players itself, those of a user's game are also tried against chance.
+        Unless the study judges its players itself, those of a user's game are checked. They are also tried
+        against chance, unless the study `tries_random` players itself. A stronger strategy takes their seats,
+        if a game of it takes no more than the `affordable` seconds.
         `later_sides` counts the scenarios that will be `adapted`, and that only a search will settle.
         """
         options, resumed = self.options, self.request.resumed
@@ -110,9 +115,10 @@ class Run:
             require_supported((batch.scenario for batch in batches), self.progress.compiling)
         training = self.trainer.plan((batch.scenario for batch in batches), later_sides)
         self._main = None if judges_players else batches[0].scenario
+        self._affordable = affordable
         self._seat_the_strongest()
         subject = Subject(
-            batches, self.fresh_seed, options.doubt, judges_players, checked=self._players_check
+            batches, self.fresh_seed, options.doubt, judges_players or tries_random, self._players_check
         )
         self._checks = [check(subject) for check in CHECKS]
         of_checks = [batch for check in self._checks for batch in check.batches]
@@ -149,8 +155,15 @@ class Run:
         return self.trainer.check_of(self._main) if self._main else None
 
     def _seat_the_strongest(self) -> None:
-        is_default = self._main and self._main.awaits_network and self.options.strategy == [DEFAULT]
-        if is_default and (check := self._players_check()) and check.stronger:
+        is_default = self.options.strategy == type(self.options).model_fields["strategy"].default
+        if not (is_default and self._main and self._main.awaits_network):
+            return
+        check = self._players_check()
+        if (
+            check
+            and check.stronger
+            and self._main.played_by(check.stronger).seconds_per_game <= self._affordable
+        ):
             raise StrongerPlayerError(check.stronger, self.seed, self.trainer.known)
 
     def with_players(self, scenario: Scenario) -> Scenario:

@@ -16,7 +16,8 @@ class Gauge(Evidence):
     fine: tuple[float, float]  # Every value from the first to the second is fine.
     # At these values, below and above, the flaw decides every game. An end that is fine itself is no flaw.
     worst: tuple[float, float] = (0.0, 1.0)
-    # A flaw that can never spoil a whole game, such as a card that nobody wants, is at most this severe.
+    # A flaw that can never spoil a whole game, such as a card that nobody wants, is at most this severe. A
+    # figure that is only a matter of taste has 0.
     weight: float = 1.0
 
     @staticmethod
@@ -44,9 +45,26 @@ class Gauge(Evidence):
         return self.severity_at(nearest)
 
     @property
+    def is_surely_fine(self) -> bool:
+        return not (self.severity_at(self.figure.low) or self.severity_at(self.figure.high))
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the figure is so precise that an interval of twice the width would still hold no limit.
+
+        That is stricter than Haybittle and Peto's rule for a look at part of a trial, so stopping at such a
+        look leaves the error of a later one as it is.
+        """
+        value, low, high = self.figure.value, self.figure.low, self.figure.high
+        doubled = self.model_copy(
+            update={"figure": self.figure.widened(2 * (value - low), 2 * (high - value))}
+        )
+        return doubled.is_surely_fine or doubled.sure_severity > 0
+
+    @property
     def p_value(self) -> float:
         """For the hypothesis that the figure is at the nearer end of what is fine."""
-        if not self.severity:
+        if not self.sure_severity:
             return 1.0
         low, high = self.fine
         return self.figure.shifted(-(low if self.figure.value < low else high), "change").p_value

@@ -106,7 +106,7 @@ def page(
     report: Report, heading: Heading, drawings: Mapping[str, Drawing], replays: Mapping[str, str]
 ) -> str:
     """Render a report. `replays` has the page of each linked game, by what makes it worth watching."""
-    return TEMPLATES.get_template("report.html").render(
+    return TEMPLATES.get_template("checklist.html" if report.checklist else "report.html").render(
         report=report,
         heading=heading,
         charts={name: _inline(drawing) for name, drawing in drawings.items()},

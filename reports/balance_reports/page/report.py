@@ -75,6 +75,29 @@ class GameLink:
     scenario: str | None = None  # None stands for the run's first scenario.
 
 
+@dataclass(frozen=True)
+class Item:
+    """One answer, in a report that has several."""
+
+    question: str
+    verdict: str
+    statement: Statement
+    advice: Statement = field(default_factory=Statement)
+    section: Section | None = None  # This is its evidence, which is among the report's sections.
+    games: Sequence[str] = ()  # These are keys of the report's games.
+    related: Sequence[str] = ()  # These sentences tell of other answers that have the same cause.
+
+
+@dataclass(frozen=True)
+class Checklist:
+    """What a page shows in place of its findings and sections, if it answers several questions."""
+
+    problems: Sequence[Item]  # These are shown whole.
+    others: Sequence[Item]  # Each of these has a line, which unfolds.
+    not_asked: Mapping[str, str]  # Each question has the reason why it does not apply.
+    since: Item | None = None  # This tells what has changed since an earlier run.
+
+
 @dataclass
 class Report:
     """A whole report, with its parts in the order in which they are read."""
@@ -101,6 +124,7 @@ class Report:
     played_by: str = "Simulated with computer players"
     offers_doubt: bool = True  # The report's study takes --doubt.
     changes: Sequence[str] = ()  # These are the changes from the shipped pack.
+    checklist: Checklist | None = None
 
     @property
     def sentences(self) -> list[str]:

@@ -24,3 +24,4 @@ class Answer:
     games: Mapping[str, GameLink] = field(default_factory=dict)  # Each is keyed by what to watch for.
     # These are the ids of the cards or factions at fault. Answers that blame the same are one problem.
     blames: Sequence[str] = ()
+    warning: str = ""  # This casts doubt on the other answers too, so it stands at the top of the page.

@@ -377,6 +377,16 @@ def _newcombe(after: Estimate, before: Estimate) -> Estimate:
     return Estimate(change, change - below, change + above, "share_change")
 
 
+def change_between(after: Estimate, before: Estimate) -> Estimate:
+    """The change between independent estimates whose samples are not at hand, by Newcombe's rule."""
+    return replace(
+        _newcombe(after, before),
+        kind="share_change" if after.scale > 1 else "change",
+        df=min(after.df, before.df),
+        networks_df=min(after.networks_df, before.networks_df),
+    )
+
+
 def trial_effect(trials: Sample, *, is_share: bool = False) -> Estimate:
     """The paired change in a piece's trials.
 

@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 from balance.runs.engine.executor import Executor
 from balance.runs.engine.lessons import Lesson
 from balance.scenarios.scenario import Scenario
+from balance_strategies.core.restriction import Restriction
 from balance_strategies.kit.roster import OwnRoster
 from balance_strategies.network.files import VALUING_FORMAT, format_of, networks_file, read_networks
 from balance_strategies.network.layers import Network
@@ -65,6 +66,7 @@ class SelfPlay:
     league: tuple[
         Strategy, ...
     ] = ()  # These have beaten the networks, and are their chief sparring partners.
+    restriction: Restriction | None = None  # The networks play under this, and their rivals do not.
 
     @property
     def _roster(self) -> OwnRoster:
@@ -145,9 +147,10 @@ class SelfPlay:
             network, rivals = selves[-1] if selves else None, self._rivals(selves)
             seeds = np.random.SeedSequence([self.seed, number, step]).generate_state(self._replicas_in(step))
             for seed in map(int, seeds):
-                yield Lesson(
+                lesson = Lesson(
                     self.scenario, network, seed, decisions, (span[0], span[1]), rivals, sparring, self.recipe
                 )
+                yield replace(lesson, restriction=self.restriction)
 
     def _rivals(self, selves: Sequence[Network]) -> list[list[Strategy]]:
         if self.rival:

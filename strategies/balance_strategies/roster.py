@@ -18,6 +18,7 @@ from balance_sim.packs.tables.text import read_text, read_toml
 from balance_sim.packs.tables.values import normalize, parse_float
 from balance_sim.ruleset import Setup
 from balance_strategies.core.choosing import AgentRecord
+from balance_strategies.core.restriction import Restriction
 from balance_strategies.core.user_code import Choice, modules_beside
 from balance_strategies.network.files import NETWORK_SUFFIX, digest_of, load_network, read_network
 from balance_strategies.network.layers import new_layers
@@ -55,6 +56,7 @@ class Strategy(Model):
     network_file: bytes = Field(default=b"", exclude=True, repr=False)
     # A study trains this strategy's network for the game that it studies, and supplies it just before play.
     is_trained_by_study: bool = Field(default=False, exclude_if=lambda is_so: not is_so)
+    restriction: Restriction | None = Field(default=None, exclude_if=lambda found: found is None)
 
     @property
     def awaits_network(self) -> bool:
@@ -73,6 +75,9 @@ class Strategy(Model):
 
     def with_network(self, content: bytes) -> "Strategy":
         return self.model_copy(update={"network": digest_of(content), "network_file": content})
+
+    def restricted(self, restriction: Restriction | None) -> "Strategy":
+        return self.model_copy(update={"restriction": restriction})
 
     def named(self, name: str) -> "Strategy":
         return self.model_copy(update={"name": name})

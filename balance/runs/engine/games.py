@@ -21,7 +21,7 @@ from balance_sim.core.errors import InputError
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.moves import Moves
 from balance_sim.core.play import AT_RANDOM, Standing, TracedMove, Verbs, chooser, play_loop
-from balance_sim.core.records import dtype_of, new_record, new_records
+from balance_sim.core.records import address_of, dtype_of, new_record, new_records
 from balance_sim.ruleset import Fault, Ruleset, Setup
 from balance_strategies.core.choosing import choose_at_random
 from balance_strategies.core.user_code import NOT_A_NUMBER, RAISED
@@ -121,6 +121,18 @@ class Lineup:
                     for kernel in map(game.roster.kernel_of, seats)
                 ]
             )
+            self._restrictions = {
+                number: seat.restriction.record(game.rules, scenario.pack)
+                for number, seat in enumerate(seats)
+                if seat.restriction
+            }
+
+    def _agents(self) -> NDArray[Any]:
+        """A fresh record for each seat's strategy, with the address of any restriction."""
+        agents = self._game.roster.agents(self._seats)
+        for number, record in self._restrictions.items():
+            agents["context"]["compliance"]["restriction"][number] = address_of(record)
+        return agents
 
     def scratch(self, state: Any = None) -> "Buffers":
         """The buffers that one thread plays in: the given state or a new one, and the seats' workspace."""
@@ -205,9 +217,9 @@ class Engine(Lineup):
         self, seed: int, first_game: int, games: int, trace: Trace, scratch: "Buffers"
     ) -> tuple[NDArray[Any], int]:
         """Play the games, and return their results and how many moves were made."""
-        records, roster = self._game.rules.records, self._game.roster
+        records = self._game.rules.records
         result: type = records.result
-        results, agents = np.zeros(games, dtype_of(result)), roster.agents(self._seats)
+        results, agents = np.zeros(games, dtype_of(result)), self._agents()
         moves, rows = new_record(Moves), results.view(np.recarray)
         chance: object = new_record(records.chance)
 

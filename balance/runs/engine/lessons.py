@@ -14,6 +14,7 @@ from balance.runs.engine.games import NO_TRACE, Buffers, Engine, OnCompile, prep
 from balance.scenarios.scenario import Scenario
 from balance_reports.evidence.matches import places_in
 from balance_sim.core.records import address_of, new_records
+from balance_strategies.core.restriction import Restriction
 from balance_strategies.kit.rewards import first_traits, write_rewards
 from balance_strategies.kit.roster import OwnRoster
 from balance_strategies.kit.symmetry import SeatTest
@@ -43,6 +44,7 @@ class Lesson:
     rivals: Sequence[Sequence[Strategy]] = ()
     sparring: float = 0
     recipe: Recipe = RECIPE
+    restriction: Restriction | None = None  # The network plays under this, and its rivals do not.
 
     @property
     def batch(self) -> int:
@@ -110,7 +112,8 @@ class _Pupil:
 
     def _new_table(self, rival: tuple[int, int, int] | None) -> tuple[Engine, Buffers]:
         """`rival` has a group, a place in it and the pupil's seat. With None, the pupil has every seat."""
-        pupil, own = self._roster.for_self_play(), self._seats_with(rival[2] if rival else 0)
+        pupil = self._roster.for_self_play().restricted(self._lesson.restriction)
+        own = self._seats_with(rival[2] if rival else 0)
         seats = [
             self._lesson.rivals[rival[0]][rival[1]] if rival and seat not in own else pupil
             for seat in range(self._players)
@@ -196,6 +199,9 @@ class _Pupil:
     def _note_lengths(self, results: NDArray[Any], cut_off: int, seats: float) -> None:
         traits, moves = self._traits, results["moves"]
         found = self._decisions / (seats * len(results))
+        if self._lesson.restriction and self._lesson.network:
+            # A restriction may leave so few decisions that a full batch of them would take far too long.
+            found = max(found, self._lesson.network.traits["decisions_per_game"])
         traits["decisions_per_game"] += _LENGTH_RATE * (found - traits["decisions_per_game"])
         longest = moves[~results["is_cut_off"]].max(initial=0)
         if cut_off == self._most_moves and results["is_cut_off"].any():

@@ -80,6 +80,7 @@ class Adviser(Lineup):
     """One strategy, which can be asked about any position. It thinks on a copy of the game."""
 
     def __init__(self, scenario: Scenario, strategy: Strategy, on_compile: OnCompile = lambda: None) -> None:
+        assert not strategy.restriction, "Only the batch loop restricts a seat."
         super().__init__(scenario.seated([strategy]), on_compile)
         self.game = new_stepper(scenario, on_compile)
         self._agent = scenario.game.roster.agents([strategy])[0]

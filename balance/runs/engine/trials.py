@@ -14,9 +14,9 @@ from balance_sim.core.errors import require
 from balance_sim.core.moves import Moves
 from balance_sim.core.play import MAX_POOL, MAX_SEATS, Verbs
 from balance_sim.core.records import Array, dtype_of, new_record, new_records
+from balance_sim.core.restrictions import MAX_PIECES
 from balance_sim.core.stepping import Records
 from balance_sim.core.trials import (
-    MAX_PIECES,
     NO_GROUP,
     NO_PIECE,
     Arm,
@@ -103,7 +103,7 @@ class TrialEngine(Engine):
         position: Any = new_record(self._position)
         saved = new_records(self._position, self._trials_a_game)
         scratch, ledger = self.scratch(position.state), new_record(Ledger)
-        position.agents[: len(self._seats)] = self._game.roster.agents(self._seats)
+        position.agents[: len(self._seats)] = self._agents()
         # These are converted once, since games may be played one at a time, and each is quicker than that.
         given: Callable[[Any], Any] = as_argument if self._is_compiled else lambda record: record
         records = position, self._pack, new_record(Moves), scratch.workspace, ledger

@@ -20,6 +20,7 @@ from balance_sim.core.records import (
     clear_record,
     copy_record,
 )
+from balance_sim.core.restrictions import Compliance, no_piece, restrictor
 
 MAX_SEATS = 8
 MAX_POOL = 2 * MAX_SEATS  # The seats of a mixed game are drawn from at most this many strategies.
@@ -84,6 +85,8 @@ class Verbs:
     margin: Callable[[Any, Any, int], float] | None = None
     # `standing(state, pack, standing)` fills a cleared `Standing`. Without it, nobody is known to lead.
     standing: Callable[[Any, Any, Any], None] | None = None
+    # `narrow(game, pack, moves)` drops some moves, but never all, for a restriction that has `own_rule`.
+    narrow: Callable[[Any, Any, Moves], None] | None = None
 
 
 class Outcome:
@@ -111,6 +114,7 @@ class SeatContext:
     row: int  # This is the game's row in the results that are being filled.
     game_number: int
     answer: int  # The strategy's answer is kept only if it was not a legal move.
+    compliance: Compliance  # This lasts for the whole game.
 
 
 class Seated(Protocol):
@@ -129,16 +133,24 @@ def take_seat(context: SeatContext, stream: Stream, seat: int, round_number: int
 
 
 def chooser(verbs: Verbs) -> Callable[..., int]:
-    """Build the kernel that gets a seat's choice."""
+    """Build the kernel that gets a seat's choice. It first narrows the `moves` of a restricted seat."""
     at_random = verbs.at_random or _from_own_stream
+    narrow, note_move = restrictor(verbs.piece_of or no_piece, verbs.narrow)
 
     @kernel
     def choice_of(
         strategy: object, game: object, pack: object, moves: Moves, agent: Seated, workspace: object
     ) -> int:
+        compliance, index = agent.context.compliance, 0
+        if compliance.restriction:
+            narrow(game, pack, moves, compliance, agent.context.rng.stream)
         if strategy == AT_RANDOM:  # This costs less than a call by address.
-            return at_random(game, moves, agent)
-        return ask(strategy, game, pack, moves, agent, workspace)
+            index = at_random(game, moves, agent)
+        elif moves.count > 1:
+            index = ask(strategy, game, pack, moves, agent, workspace)
+        if compliance.restriction and 0 <= index < moves.count:
+            note_move(game, pack, moves.codes[index], compliance)
+        return index
 
     return choice_of
 
@@ -155,19 +167,14 @@ def play_none(state: object, pack: object) -> int:
 
 
 @kernel
-def _no_piece(game: object, pack: object, move: int) -> int:
-    return -1
-
-
-@kernel
 def _all_level(state: object, pack: object, standing: Standing) -> None:
     return
 
 
 @kernel
-def _all_at_random(strategies: Items[object]) -> bool:
+def _all_at_random(strategies: Items[object], agents: Items[Seated]) -> bool:
     for entrant in range(len(strategies)):
-        if strategies[entrant] != AT_RANDOM:
+        if strategies[entrant] != AT_RANDOM or agents[entrant].context.compliance.restriction:
             return False
     return True
 
@@ -179,7 +186,10 @@ def seat_players(
     """Give each seat a strategy: in order, or by lot where there are more strategies than seats."""
     for entrant in range(entrants):
         outcome.entrants[entrant] = entrant
-        clear_record(agents[entrant].context)
+        context = agents[entrant].context
+        restriction = context.compliance.restriction
+        clear_record(context)
+        context.compliance.restriction = restriction
     if entrants > players:
         shuffle(outcome.entrants, entrants, branch(stream, _SEATING, 0))
 
@@ -194,7 +204,7 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
     new_game, legal_moves, apply = verbs.new_game, verbs.legal_moves, verbs.apply
     is_over, result, choice_of = verbs.is_over, verbs.result, chooser(verbs)
     play_out = verbs.play_out or play_none
-    piece_of, standing = verbs.piece_of or _no_piece, verbs.standing or _all_level
+    piece_of, standing = verbs.piece_of or no_piece, verbs.standing or _all_level
 
     def play(
         strategies: Items[object],
@@ -212,7 +222,7 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         standings: Items[Standing],
     ) -> int:
         game = state.game
-        played, plays_out = 0, len(trace) == 0 and _all_at_random(strategies)
+        played, plays_out = 0, len(trace) == 0 and _all_at_random(strategies, agents)
         for row in range(len(results)):
             # 1. Set up, with no memory of the game before.
             stream = game_stream(seed, first_game + row)
@@ -222,8 +232,8 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             while not is_over(game):
                 # 2. Ask the seat's strategy, unless the move is forced.
                 legal_moves(game, pack, moves)
-                index = 0
-                if moves.count > 1:
+                index, is_forced = 0, moves.count == 1
+                if not is_forced:
                     entrant = results[row].entrants[game.seat]
                     agent = agents[entrant]
                     take_seat(agent.context, stream, game.seat, game.round_number)
@@ -240,7 +250,7 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
                         noted = traced_moves[played]
                         noted.row, noted.seat, noted.round_number = row, game.seat, game.round_number
                         noted.piece = piece_of(game, pack, moves.codes[index])
-                        noted.is_forced = moves.count == 1
+                        noted.is_forced = is_forced
                 apply(state, pack, chance, moves.codes[index])
                 if played < len(standings):
                     clear_record(standings[played])

@@ -27,8 +27,8 @@ from balance_sim.core.records import (
     copy_record,
     same_record,
 )
+from balance_sim.core.restrictions import MAX_PIECES
 
-MAX_PIECES = 4096
 MAX_GROUPS = 8
 NO_PIECE = NO_GROUP = -1
 _NOT_ASKED = -1  # This stands in for the count of random draws when a move was forced.

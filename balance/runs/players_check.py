@@ -39,9 +39,9 @@ _LEAST_WINS_MARGIN = 0.02
 _SCORE_MARGIN = 0.1  # For a score, the margin is this many standard deviations of one game's.
 
 
-def check_seconds(training: SelfPlay) -> float:
-    """Roughly how long the check takes on one core, unless it trains on."""
-    return min(_MAX_SECONDS, _SHARE_OF_TRAINING * training.total_seconds)
+def check_seconds(training_seconds: float) -> float:
+    """Roughly how long the check of a training takes on one core, unless it trains on."""
+    return min(_MAX_SECONDS, _SHARE_OF_TRAINING * training_seconds)
 
 
 def check_players(
@@ -52,7 +52,7 @@ def check_players(
     If the challenger or a strategy of the file is clearly stronger, they train on once with it among their
     rivals, and are measured again on other seeds.
     """
-    scenario, seconds = training.scenario, check_seconds(training)
+    scenario, seconds = training.scenario, check_seconds(training.total_seconds)
     trial = PlayersTrial(scenario, networks, seconds, _seed(training.seed, "check"))
     found, rivals = trial.play(executor, on_work)
     league = tuple(rivals[rival.name] for rival in found.stronger_rivals if rival.name != LOOK_AHEAD)

@@ -2,6 +2,8 @@
 
 A run has base players for each player count, trained for its first scenario with that count. They play all
 its games, except that each side that is judged against another gets the same further training from them.
+The players of a further count adapt from those of the run's first, which does about as well as a whole
+training from nothing, and better in a co-op that is hard to win.
 """
 
 import ast
@@ -75,10 +77,12 @@ class Trainer:
                 bases[id(base)] = base
                 if scenario.adapted_to:
                     sides[id(base), scenario.adapted_to] = scenario
-        trainings = [self._base_training(base) for base in bases.values() if not self.kept(base)]
-        new_sides = sum(not self._kept_side(side) for side in sides.values()) + (later_sides if bases else 0)
-        seconds = sum(map(self._with_check, trainings)) + new_sides * self._seconds * _ADAPTING_SHARE
-        is_first = any(not training.start for training in trainings)
+        untrained = [base for base in bases.values() if not self.kept(base)]
+        are_adapted = [bool(self._nearest(base) or self._other_count(base)) for base in untrained]
+        seconds = sum(self._with_check(self.seconds_for(is_adapted=each)) for each in are_adapted)
+        seconds += sum(self._side_seconds(side) for side in sides.values() if not self._kept_side(side))
+        seconds += later_sides * self.seconds_for(is_adapted=True) if bases else 0
+        is_first = not all(are_adapted)
         return PlannedTraining(seconds, is_first, self._is_brief) if seconds else None
 
     def keep_in(self, run: PlayerStore) -> None:
@@ -126,8 +130,7 @@ class Trainer:
         """The scenario with a network in every seat that awaits one."""
         if not scenario.awaits_network:
             return scenario
-        base = self._base_of(scenario)
-        players = self.kept(base) or self._train_base(base, executor)
+        players = self._base_players(self._base_of(scenario), executor)
         if scenario.adapted_to:
             players = self._kept_side(scenario) or self._adapt(_side(scenario), players, executor)
         return scenario.with_network(players.network_file)
@@ -143,6 +146,16 @@ class Trainer:
 
     def _base_of(self, scenario: Scenario) -> Scenario:
         return self._bases.setdefault((scenario.game.rules.version, scenario.players), scenario)
+
+    def _other_count(self, base: Scenario) -> Scenario | None:
+        """The run's first base, if it is of the same game at another player count."""
+        first = next(iter(self._bases.values()))
+        is_same_game = first.game.source == base.game.source and first.awaits_network
+        has_same_aim = (first.players == 1) == (base.players == 1) or base.contest.is_cooperative
+        return first if first.players != base.players and is_same_game and has_same_aim else None
+
+    def _side_seconds(self, side: Scenario) -> float:
+        return self._seconds * (side.adapting_share or _ADAPTING_SHARE)
 
     def _kept_side(self, scenario: Scenario) -> Players | None:
         base = self.kept(self._base_of(scenario))
@@ -166,19 +179,19 @@ class Trainer:
         family = _family(scenario, self._full_effort)
         return self._cache.nearest(family, _features(scenario)) if self._cache else None
 
-    def _base_training(self, scenario: Scenario) -> SelfPlay:
-        if nearest := self._nearest(scenario):
-            return _self_play(scenario, self._seconds * _ADAPTING_SHARE, _ADAPTING_SEED, nearest)
-        return _self_play(scenario, self._seconds, _SEED)
+    def _with_check(self, seconds: float) -> float:
+        return seconds + (0 if self._is_brief else check_seconds(seconds))
 
-    def _with_check(self, training: SelfPlay) -> float:
-        checking = 0 if self._is_brief else check_seconds(training)
-        return training.total_seconds + checking
-
-    def _train_base(self, scenario: Scenario, executor: Executor) -> Players:
-        training, check = self._base_training(scenario), None
-        doing = "Adapting" if training.start else "Training"
-        with self._showing(f"{doing} the players", scenario, self._with_check(training)) as on_work:
+    def _base_players(self, scenario: Scenario, executor: Executor) -> Players:
+        if players := self.kept(scenario):
+            return players
+        start, check = self._nearest(scenario), None
+        if not start and (other := self._other_count(scenario)):
+            start = self._base_players(other, executor)
+        seconds = self.seconds_for(is_adapted=bool(start))
+        training = _self_play(scenario, seconds, _ADAPTING_SEED if start else _SEED, start)
+        doing = "Adapting" if start else "Training"
+        with self._showing(f"{doing} the players", scenario, self._with_check(seconds)) as on_work:
             networks = _trained(training, executor, on_work)
             if not self._is_brief:
                 networks, check = check_players(training, networks, executor, on_work)
@@ -188,7 +201,7 @@ class Trainer:
         return players
 
     def _adapt(self, side: Scenario, base: Players, executor: Executor) -> Players:
-        training = _self_play(side, self._seconds * _ADAPTING_SHARE, _SIDES_SEED, base)
+        training = _self_play(side, self._side_seconds(side), _SIDES_SEED, base)
         with self._showing("Adapting the players of a side", side, training.total_seconds) as on_work:
             players = Players(training.player(_trained(training, executor, on_work)).network_file)
         self._remember(_key(side, base), players)
@@ -255,7 +268,8 @@ def _features(scenario: Scenario) -> Features:
 def _key(scenario: Scenario, base: Players | None = None) -> str:
     """The name of a scenario's players in a run. Those of a side also depend on the `base` players."""
     features = _features(scenario).model_dump_json()
-    return _digest(scenario.game.name, scenario.players, features, base and digest_of(base.network_file))
+    origin = base and (digest_of(base.network_file), scenario.adapting_share)
+    return _digest(scenario.game.name, scenario.players, features, origin)
 
 
 def _family(scenario: Scenario, effort: str) -> str:

@@ -102,6 +102,7 @@ class Scenario:
     seats: tuple[Strategy, ...]
     # A study that trains the players trains them further for this set-up. See `adapted`.
     adapted_to: Setup | None = None
+    adapting_share: float | None = None  # That takes this share of a first training, or else the usual one.
 
     @property
     def players(self) -> int:
@@ -150,9 +151,9 @@ class Scenario:
         seats = (seat.with_network(content) if seat.awaits_network else seat for seat in self.seats)
         return replace(self, seats=tuple(seats))
 
-    def adapted(self) -> "Scenario":
+    def adapted(self, share: float | None = None) -> "Scenario":
         """The scenario as one side of a comparison. Copies of it that are changed keep its players."""
-        return replace(self, adapted_to=self.setup)
+        return replace(self, adapted_to=self.setup, adapting_share=share)
 
     def is_same_game(self, other: "Scenario") -> bool:
         """Whether every seed must go the same way in both scenarios, however they were written."""

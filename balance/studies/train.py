@@ -152,7 +152,7 @@ class _Check:
     @property
     def seconds(self) -> float:
         source = self.training.scenario.game.source
-        return 0 if source and source.plain else check_seconds(self.training)
+        return 0 if source and source.plain else check_seconds(self.training.total_seconds)
 
 
 def _checked_and_kept(

@@ -147,6 +147,13 @@ def test_each_side_of_a_comparison_is_adapted_alike(trainings):
     assert "played by" not in " ".join(RunFolder.open(result.folder).differences("goal=30"))
 
 
+def test_a_further_player_count_adapts_the_players_of_the_first(trainings):
+    balance.compare(game=HARBOUR, players=2, with_="players=4", **SMALL)
+    first, further = (next(each for each in trainings if each.scenario.players == count) for count in (2, 4))
+    assert not first.start and len(further.start) == 4
+    assert further.seconds < first.seconds / 3
+
+
 def test_jobs_that_travel_as_they_do_to_a_cluster_give_the_same_players(monkeypatch):
     here, submit = balance.simulate(game=PIG, **SMALL), ThreadExecutor._submit
     monkeypatch.setattr(

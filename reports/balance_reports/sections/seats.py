@@ -131,7 +131,7 @@ def seats_answer(
             f"These games cannot tell whether the {unit}s are fair.", f"{wins}{joint} is {band}."
         )
     gaps = [seat.share().shifted(-level, "share_change") for seat, level in zip(seats, levels, strict=True)]
-    place = furthest_of(gaps, are_sides=bool(sides))
+    place = furthest_of(gaps, are_sides=True)  # Of two seats too, the one that is ahead is named.
     gap, side = gaps[place], (sides or lone_seats(len(seats)))[place]
     is_order = is_order and not (sides or info.has_chosen_factions)
     who = {1: "Going first", len(seats): "Going last"}.get(place + 1) if is_order else None

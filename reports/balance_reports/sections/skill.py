@@ -9,7 +9,7 @@ from balance_reports.page.report import Report, Statement
 
 # A player is barely better than chance within this fraction of the way from an equal share to winning every
 # game.
-_BARELY = 0.15
+BARELY = 0.15
 _RANDOM = "random"
 _WHY = "Either the choices matter little, or such play misses what does."
 # One seat seldom turns a lopsided game of hidden roles, so the check cannot show that a side is badly played.
@@ -147,11 +147,11 @@ def _is_weak(evidence: SkillEvidence, name: str) -> bool | None:
     result, bar, level = evidence.results[name], 0.0, 1 / evidence.players
     if evidence.chance:
         result = evidence.gains[name]
-        bar = _BARELY * (1 - evidence.chance.value) if evidence.contest.has_fixed_sides else 0
+        bar = BARELY * (1 - evidence.chance.value) if evidence.contest.has_fixed_sides else 0
     elif evidence.players == 1:
         result = result.times(evidence.contest.sign)
     else:
-        bar = level + _BARELY * (1 - level)
+        bar = level + BARELY * (1 - level)
     return False if result.low > bar else True if result.high <= bar else None
 
 

@@ -36,12 +36,16 @@ _ROLLOUTS = 40.0  # A search with these few is enough to show whether choices ma
 _OWN, _NOVICE, _OTHERS = 0.2, 0.2, 0.6
 
 
-def _games_within(seconds: float, *scenarios: Scenario) -> int:
-    return round_down(seconds / sum(max(_LEAST_SECONDS, own.seconds_per_game) for own in scenarios))
+def cost_of(scenario: Scenario) -> float:
+    return max(_LEAST_SECONDS, scenario.seconds_per_game)
+
+
+def games_within(seconds: float, *scenarios: Scenario) -> int:
+    return round_down(seconds / sum(map(cost_of, scenarios)))
 
 
 def _ordinary_games(budget: Budget, scenario: Scenario, seconds: float) -> Batch:
-    name, games = f"{budget.name}{scenario.players}-players", _games_within(seconds, scenario)
+    name, games = f"{budget.name}{scenario.players}-players", games_within(seconds, scenario)
     return Batch(name, scenario, budget.fresh_seed(name), games, GAMES_AND_SEATS)
 
 
@@ -136,7 +140,7 @@ class Luck(Question[LuckEvidence]):
         budget, scenario, entrants = self.budget, self.budget.scenario, [player, among]
         orders = lone_orders_in(scenario.contest, scenario.players)
         tables = (scenario.seated([entrants[entrant] for entrant in order]) for order in orders)
-        seeds = _games_within(part * budget.seconds, *tables)
+        seeds = games_within(part * budget.seconds, *tables)
         return Match(scenario, entrants, orders, budget.seed, seeds, f"{budget.name}{name}@")
 
     def play(self, run: Run) -> LuckEvidence:

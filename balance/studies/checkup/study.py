@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar
 
 from balance.base.files import game_folders
 from balance.base.flags import Files, Flag, Panel
-from balance.base.options import Integer, Margin, NameList, NameOrPath, Positive, StudyOptions
+from balance.base.options import GameCount, Integer, Margin, NameList, NameOrPath, StudyOptions
 from balance.base.values import DEFAULT_MARGIN, margin_share
 from balance.runs.commands import next_command
 from balance.runs.publish import game_report
@@ -22,7 +22,7 @@ from balance.runs.studies import STUDIES
 from balance.scenarios.game_spec import Part
 from balance.scenarios.scenario import Scenario
 from balance.studies.checkup.earlier import NONE, READINGS, earlier_readings, keep_earlier, kept_earlier
-from balance.studies.checkup.questions import Luck, OrdinaryGames, PlayerCounts
+from balance.studies.checkup.questions import Luck, OrdinaryGames, PlayerCounts, cost_of, games_within
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.kit.game import report_of
 from balance_reports.page.game import GameReport
@@ -38,7 +38,7 @@ from balance_strategies.roster import DEFAULT, LEARNED
 
 Kind = type[Question[Any]]
 
-_SECONDS = 200.0
+_SECONDS = 200.0  # By default, all the questions take about this long on one core.
 # Each question has about this many of those seconds, if all of them apply and none is settled early.
 _SHARES: Mapping[Kind, float] = {OrdinaryGames: 14, Luck: 10, PlayerCounts: 14}
 _GAMES_OWN_SHARE = 40  # This is for each question that a shipped game adds.
@@ -46,6 +46,7 @@ _FIRST_LOOK = 1 / 4  # A first look takes this part of a question's share.
 _MAX_GROWTH = 2  # With the time that others leave, a question gets at most this many times its share.
 # A small table learns a co-op most easily, and the players of other counts are adapted from it.
 _CO_OP_PLAYERS = 2
+_MORE_GAMES = 4  # This many times the games halve every interval.
 _MIN_GAMES = 40_000  # A stronger player is seated only if it could play this many games in all the time.
 # These studies go further into each problem.
 _NEXT = {
@@ -62,7 +63,7 @@ _NEXT = {
 
 class Options(StudyOptions):
     example: ClassVar = {"game": "harbour/harbour.py"}
-    without: ClassVar = ("games", "precision", "doubt")
+    without: ClassVar = ("precision", "doubt")
 
     players: Annotated[
         Integer,
@@ -78,13 +79,9 @@ class Options(StudyOptions):
         ),
     ] = []
     margin: Margin = DEFAULT_MARGIN
-    play_seconds: Annotated[
-        Positive,
-        Flag(
-            "N",
-            f"Roughly the seconds of one core that the questions share. Default: {_SECONDS:g}.",
-            Panel.GAMES,
-        ),
+    games: Annotated[
+        GameCount,
+        Flag("N", "Games for judging the seats. The other questions grow and shrink with them.", Panel.GAMES),
     ] = None
     since: Annotated[
         NameOrPath,
@@ -141,7 +138,9 @@ def checkup(request: Request[Options]) -> Result:
     require(not scenario.is_mixed, "A checkup seats one strategy in every seat, so it cannot play 'mixed'.")
     resumed = request.resumed
     earlier = kept_earlier(resumed) if resumed else earlier_readings(options.since, scenario, options.out)
-    run, seconds = Run(request, scenario.game), options.play_seconds or _SECONDS
+    run = Run(request, scenario.game)
+    games = run.games(games_within(_SHARES[OrdinaryGames], scenario))
+    seconds = _SECONDS * games * cost_of(scenario) / _SHARES[OrdinaryGames]
     others = [] if options.players else _other_counts(scenario)
     kinds = _kinds(scenario.game.name, is_shipped=not scenario.game.source)
     why_not = {kind: kind.why_not(scenario) for kind in kinds}
@@ -162,11 +161,11 @@ def checkup(request: Request[Options]) -> Result:
         "A question that a first look settles leaves its time to the others",
         [training for question in planned for training in question.trainings],
         tries_random=True,
-        affordable=seconds / _MIN_GAMES,
+        affordable=_SECONDS / _MIN_GAMES,
     )
     if options.dry_run:
         return plan
-    with run.recording(scenario.slug()) as folder:
+    with run.recording(scenario.slug(), games=games) as folder:
         keep_earlier(folder, earlier)
         asker = _Asker(run, design.whole, asks)
         settled = [type(question) for question in first if asker.ask(question, is_last=False)]
@@ -277,6 +276,9 @@ def present(folder: RunFolder, options: Options) -> Report:
     questions = {name: question for kind in kinds for name, question in kind.asks.items()}
     report = checkup_report(answers, questions, evidence.earlier, game, info)
     strategy = (options.strategy or info.strategies)[0]
+    if any(row["verdict"] == "undecided" for row in report.summary["questions"]):
+        more = _MORE_GAMES * (options.games or 1)
+        report.commands["Play more games for what is undecided"] = next_command(folder, "checkup", games=more)
     for row in report.summary["questions"]:
         study, purpose = _NEXT.get(row["id"], ("", ""))
         if (

@@ -21,7 +21,7 @@ LENGTH, MOVES, WINNER, STALLED = "length", "moves", "winner", "stalled"
 NO_WINNER = 0  # Seats count from 1, so this stands for a game that was tied, or that all lost.
 # A game drags if it lasts over this many times as long as the median, and by at least this many rounds.
 _DRAGGING, _LEAST_EXCESS = 2, 3
-_PILE_UP = 3  # A limit shows as this many times more games of the greatest length than of the one before.
+_PILE_UP = 3  # A limit shows as this many times more games of the greatest length than of any just below it.
 _LUCK_WEIGHT = 0.2  # A game may be meant to turn on luck, so a flaw that nobody means ranks higher.
 
 
@@ -96,8 +96,9 @@ class Outcomes(Evidence):
         """The games that a limit cut short. A limit in a user's rules shows only in the games' lengths."""
         if self.has_round_limit:
             return self._share(self.sums.shares("games", STALLED), [True])
-        *_, before, longest = 0, *self.lengths
-        is_limit = longest > self.longest_usual and self.lengths[longest] > _PILE_UP * self.lengths[before]
+        longest, usual = max(self.lengths), self.longest_usual
+        nearly = (games for length, games in self.lengths.items() if (usual + longest) / 2 <= length < longest)
+        is_limit = longest > usual and self.lengths[longest] > _PILE_UP * max(_PILE_UP, *nearly, 0)
         return self.share_lasting([longest] if is_limit else [])
 
     def share_lasting(self, lengths: Iterable[int]) -> Estimate:

@@ -7,15 +7,14 @@ from dataclasses import replace
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page.game import GameReport
 from balance_reports.page.prose import counted, plural
-from balance_reports.page.report import Checklist, Item, KeyFigure, Report, Statement, more_games
+from balance_reports.page.report import Checklist, Item, KeyFigure, Report, Statement
 from balance_reports.sections.answers import Answer
-from balance_reports.sections.basis import new_report
+from balance_reports.sections.basis import MORE_GAMES, new_report
 from balance_reports.studies.checkup.changes import changes_since, since_item
 from balance_reports.studies.checkup.evidence import Reading, Readings
 from balance_reports.studies.checkup.ranking import SLIGHT, by_cause, corrected, severity
 
 _WORST = 3  # This many problems are shown whole.
-_PLAY_LONGER = "--play-seconds gives a checkup more games."
 _METHOD = (
     "A problem is a figure that is surely beyond what counts as fine, after a correction for the number of "
     "questions. Fine means surely within it, and anything else is undecided. Problems are ranked by how far "
@@ -95,7 +94,7 @@ def _add_opening(
         report.advice = Statement(first.advice.sentence or "Mend that first.", again)
     elif undecided > counts["fine"] + len(slight):
         report.answer = Statement("These games are too few to say what is wrong.")
-        report.advice = more_games("Play more games before you decide anything.", _PLAY_LONGER)
+        report.advice = MORE_GAMES
     else:
         flaws = " ".join(answer.statement.sentence for answer in slight)
         report.answer = Statement(

@@ -134,7 +134,8 @@ def read_report():
         report = folder / "report.html"
         assert report.stat().st_size < 2_000_000
         summary = json.loads((folder / "summary.json").read_bytes())
-        assert len(summary["findings"]) in SENTENCES
+        most = SENTENCES[-1] + len(summary.get("questions", ()))  # A checkup has a line for each question.
+        assert SENTENCES[0] <= len(summary["findings"]) <= most
         assert all(summary[part] for part in ("answer", "advice", "trust"))
         markup = re.sub(r"(?s)<(style|script)\b.*?</\1>|</?span>", "", report.read_text("utf-8"))
         text = html.unescape(re.sub(r"<[^>]*>", "\n", markup))

@@ -30,6 +30,11 @@ SMALL = {
     "twists": ("twists", [], {**SHORT, "twists": "paid_dice,free_bonus", "games": 40}),
     "compare": ("compare", [], {**RHINO, "with_": "hand=4", "retune": True, "tune_games": 900, "games": 300}),
     "rebalance": ("rebalance", [], {**RHINO, "goal": "collapse=low", "vary": "walls", "games": 300}),
+    "checkup": (
+        "checkup",
+        [],
+        {**RHINO, "players": 2, "strategy": "balanced", "games": 100, "since": "none"},
+    ),
     "components": ("components", [], {**SHORT, "games": 200}),
 }
 

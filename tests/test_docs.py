@@ -20,7 +20,9 @@ PAGES = {
 }
 FEW = 6
 # Slow however few the games, so only planned. Their own tests play them.
-ONLY_PLANNED = re.compile(r"--ladder|--all|--doubt|--no-rows|^balance (twists|fairness( --players .*)?)$")
+ONLY_PLANNED = re.compile(
+    r"--ladder|--all|--doubt|--no-rows|^balance (checkup.*|twists|fairness( --players .*)?)$"
+)
 SHELL = ("echo", "cp")
 NEEDS_A_CLUSTER = "--cluster"
 
@@ -65,7 +67,7 @@ def test_no_command_hides_from_that_test():
     for page in PAGES.values():
         fences = re.findall(r"^ *```(\w*)$", page.read_text("utf-8"), re.M)
         assert all(fences[::2]), f"{page.name} has a block with no language"
-    assert len(commands(PAGES["README.md"])) == 12
+    assert len(commands(PAGES["README.md"])) == 13
 
 
 def test_the_python_of_the_manual_runs(folder, capsys):

@@ -36,6 +36,7 @@ RUNS = {
     },
     f"tournament idle fast.toml --ladder {OWN} --games 60": {"simulate"},
     f"tune {OWN} --strategy slow.toml --games 3000": {"simulate"},
+    f"checkup {OWN} --set head_start=[9,0] --strategy slow.toml --games 200": {"fairness"},
     f"train {OWN} --games 64": set(),
     f"length {ISLAND} --games 2": set(),
     f"twists {ISLAND} --objectives short --twists paid_dice --games 2": set(),

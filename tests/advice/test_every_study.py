@@ -50,6 +50,7 @@ TINY = {
     "one game of unequal players": ("simulate", [], OWN | {"strategy": "eager,random", "games": 1}),
     "one island": ("simulate", [], SHORT | {"games": 1}),
     "two solo islands": ("simulate", [], {"players": 1, "games": 2}),
+    "a checkup of two games": ("checkup", [], OWN | {"strategy": "balanced", "games": 2}),
     "one tower": ("simulate", [], RHINO | {"games": 1}),
     "fairness by one game": ("fairness", [], ONE_SIDED | {"games": 1}),
     "fairness of three towers": ("fairness", [], RHINO | {"all": True, "games": 3}),
@@ -88,6 +89,12 @@ DEGENERATE = {
         [],
         ONE_SIDED | {"games": 40},
         "Going first is a big advantage.*Level",
+    ),
+    "a checkup in which every game is a tie": (
+        "checkup",
+        [],
+        OWN | {"set": "die=1", "strategy": "balanced", "games": 1000},
+        "Ties are common.*Add a tie-break",
     ),
     "one round": ("simulate", [], ONE_ROUND | {"games": 40}, "cannot tell.*Play about"),
     "every game is a tie": ("simulate", [], OWN | {"set": "die=1", "games": 40}, "cannot tell.*Play about"),
@@ -247,7 +254,7 @@ def test_a_handful_of_games_decides_nothing(case, tmp_path):
     for place, value in walk(result.summary):
         key = place.rpartition(".")[2]
         assert key not in DECISIONS or not value, place
-        assert key != "verdict" or value == "undecided", place
+        assert key != "verdict" or value in ("undecided", "not applicable"), place
         assert key != "finding" or value == "cannot tell", place
         assert key != "opinion" or value == "undecided", place
     assert re.search(r"(Play|Log) (more|about [\d,]+) games|Do not judge", result.summary["advice"])

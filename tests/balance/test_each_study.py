@@ -13,6 +13,8 @@ pytestmark = pytest.mark.usefixtures("undrawn")
 
 # These decide as they go, so their plan is the most that they may play.
 MIN_PLAYED = {"precision": 0.0, "fairness": 0.6, "components": 0.6, "rebalance": 0.3}
+# A checkup plans its time, which a settled question leaves to others whose games may be quicker.
+MIN_PLAYED["checkup"], MAX_PLAYED = 0.3, {"checkup": 2.0}
 
 
 @pytest.fixture(scope="module", params=SMALL)
@@ -29,7 +31,7 @@ def test_every_study_is_tried():
 def test_it_plays_the_games_that_it_planned(study, tmp_path):
     planned = small_run(study.name, tmp_path, dry_run=True).summary["plan"]["games"]
     played = study.result.summary["timing"]["games_played"]
-    assert MIN_PLAYED.get(study.name, 0.98) * planned < played <= 1.02 * planned
+    assert MIN_PLAYED.get(study.name, 0.98) * planned < played <= MAX_PLAYED.get(study.name, 1.02) * planned
 
 
 def test_its_report_is_whole_and_is_built_again_the_same(study, read_report, tmp_path):

@@ -97,7 +97,9 @@ class Outcomes(Evidence):
         if self.has_round_limit:
             return self._share(self.sums.shares("games", STALLED), [True])
         longest, usual = max(self.lengths), self.longest_usual
-        nearly = (games for length, games in self.lengths.items() if (usual + longest) / 2 <= length < longest)
+        nearly = (
+            games for length, games in self.lengths.items() if (usual + longest) / 2 <= length < longest
+        )
         is_limit = longest > usual and self.lengths[longest] > _PILE_UP * max(_PILE_UP, *nearly, 0)
         return self.share_lasting([longest] if is_limit else [])
 

@@ -13,6 +13,7 @@ from balance.runs.store.checksummed import ChecksummedFiles
 from balance_reports.page import drawing
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+CLANS = Path(__file__).parent / "kit/clans/clans.py"
 RHINO = {"game": "rhino-hero"}
 SHORT = {"players": 2, "objectives": "short"}
 SMALL = {
@@ -35,6 +36,7 @@ SMALL = {
         [],
         {**RHINO, "players": 2, "strategy": "balanced", "games": 100, "since": "none"},
     ),
+    "factions": ("factions", [], {"game": CLANS, "strategy": "eager", "set": "bite=8", "games": 3000}),
     "components": ("components", [], {**SHORT, "games": 200}),
 }
 

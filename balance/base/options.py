@@ -116,8 +116,8 @@ Goals = Annotated[
     NameList,
     Flag(
         "GOAL",
-        "seats, cards, styles, or a figure with a range or a direction: rounds=5..6, comeback=high, or for a "
-        "co-op, wins=55%..65%. May be repeated.",
+        "seats, factions, cards, styles, or a figure with a range or a direction: rounds=5..6, "
+        "comeback=high, or for a co-op, wins=55%..65%. May be repeated.",
         repeats=True,
     ),
 ]

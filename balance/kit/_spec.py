@@ -4,6 +4,7 @@ That includes its rough costs, which come from a few random games, its figures a
 """
 
 import json
+from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -22,13 +23,14 @@ from balance.scenarios.game_spec import (
 )
 from balance.scenarios.registry import is_reserved
 from balance_reports.evidence.figures import GameMeasures
-from balance_reports.evidence.scenario_info import FigureInfo
+from balance_reports.evidence.scenario_info import DealtField, FigureInfo
 from balance_reports.kit.figures import measures_of
 from balance_reports.kit.game import report_of
 from balance_sim.core.errors import InputError
 from balance_sim.kit.dealing import (
     BY_LOT,
     FACTIONS,
+    dealt_chances,
     dealt_columns,
     dealt_tables,
     own_factions_field,
@@ -45,6 +47,7 @@ from balance_sim.kit.schema import options_model, schema_of
 from balance_sim.kit.speech import require_clear_sayings
 from balance_sim.kit.wording import spaced
 from balance_sim.packs.loading import shipped_pack
+from balance_sim.packs.model import Piece
 from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
 from balance_strategies.kit.expert import PASSES
@@ -137,6 +140,31 @@ def _measures(game: Definition, setup: Setup) -> GameMeasures:
     return measures_of(figures_of(game), contest_of(game, setup))
 
 
+def _dealt_fields(game: Definition, setup: Setup) -> tuple[DealtField, ...]:
+    chances, fields = dealt_chances(game, setup), [figure for figure in figures_of(game) if figure.is_dealt]
+    rows = {
+        field.name: [setup.pack.tables[field.table][row] for row in chances[field.name]] for field in fields
+    }
+    uses = Counter(row.label for own in rows.values() for row in own)
+
+    def name_of(row: Piece, field: FigureInfo) -> str:
+        has_twin = sum(other.label == row.label for other in rows[field.name]) > 1
+        marks = [row.id] * has_twin + [field.label.lower()] * (len(fields) > 1)
+        return f"{row.label} ({', '.join(marks)})" if uses[row.label] > 1 else row.label
+
+    return tuple(
+        DealtField(
+            field.name,
+            field.label,
+            field.table,
+            tuple(row.id for row in rows[field.name]),
+            tuple(name_of(row, field) for row in rows[field.name]),
+            tuple(chances[field.name].values()),
+        )
+        for field in fields
+    )
+
+
 def _names(game: Definition, shape: Shape) -> dict[int, str]:
     if shape.kind is IntEnum:
         return {int(member): spaced(member.name).capitalize() for member in shape.cls}
@@ -160,6 +188,9 @@ class OwnSpec(GameSpec):
 
     def measures_at(self, setup: Setup) -> GameMeasures:
         return _measures(self.definition, setup)
+
+    def dealt_at(self, setup: Setup) -> tuple[DealtField, ...]:
+        return _dealt_fields(self.definition, setup)
 
 
 def spec_of(source: GameSource) -> OwnSpec:

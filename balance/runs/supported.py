@@ -16,6 +16,7 @@ from balance.runs.engine.games import Engine, OnCompile
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.errors import GameStoppedError, listed
 from balance_sim.core.kernel import RuleError
+from balance_sim.kit.dealing import FACTIONS
 from balance_sim.kit.leaking_variables import require_open_variables
 from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.reading.definition import Definition
@@ -38,9 +39,10 @@ def require_supported(scenarios: Iterable[Scenario], on_compile: OnCompile) -> N
     """
     setups: dict[str, Scenario] = {}
     for scenario in scenarios:
-        setups.setdefault(
-            repr((scenario.game.rules.version, scenario.players, scenario.setup.options)), scenario
-        )
+        options = scenario.setup.options
+        if scenario.dealt:  # The first deal stands for the other seatings.
+            options = {name: value for name, value in options.items() if name != FACTIONS}
+        setups.setdefault(repr((scenario.game.rules.version, scenario.players, options)), scenario)
     for scenario in setups.values():
         if isinstance(scenario.game, OwnSpec) and scenario.players > 1:
             with suppress(GameStoppedError):  # The study names a game of its own in which that happens.

@@ -16,7 +16,7 @@ from pydantic import Field
 
 from balance.base.flags import Flag
 from balance_reports.evidence.figures import WINS_ONLY, GameMeasures
-from balance_reports.evidence.scenario_info import FigureInfo
+from balance_reports.evidence.scenario_info import DealtField, FigureInfo
 from balance_reports.page.game import PLAIN_REPORT, GameReport
 from balance_sim.core.errors import InputError
 from balance_sim.packs.model import Model
@@ -211,6 +211,10 @@ class GameSpec:
     def measures_at(self, setup: Setup) -> GameMeasures:
         """The figures of a set-up, with its kind of contest. Only in a user's game do they depend on it."""
         return self.measures
+
+    def dealt_at(self, setup: Setup) -> tuple[DealtField, ...]:
+        """The factions or roles that the seats are dealt. Only a user's game has any."""
+        return ()
 
     def kind_in(self, table: str) -> str:
         return self.piece_kinds.get(table, table.removesuffix("s"))

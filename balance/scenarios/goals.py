@@ -2,24 +2,32 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
+from balance.scenarios.factions import has_chosen_factions, how_to_deal, why_no_factions
 from balance.scenarios.game_spec import Part
 from balance.scenarios.scenario import Scenario
 from balance_reports.evidence.figures import Figure
-from balance_reports.evidence.goals import CARDS, DOMINANT, OPEN_RATE, SEATS, STYLES, WINS, Goal
+from balance_reports.evidence.goals import CARDS, DOMINANT, FACTIONS, OPEN_RATE, SEATS, STYLES, WINS, Goal
 from balance_sim.core.errors import InputError, require, shortened, unknown
 from balance_sim.packs.tables.values import normalize
 
 _SIDES = "sides"  # This is another word for the goal `seats`.
+_ROLES = "roles"  # This is another word for the goal `factions`.
+_NAMED = (SEATS, CARDS, STYLES, FACTIONS)
 _DIRECTIONS = {"high": 1, "higher": 1, "max": 1, "low": -1, "lower": -1, "min": -1}
 _NUMBER = r"[+-]?(?:\d{1,9}(?:\.\d{1,9})?|\.\d{1,9}) ?%?"
 _RANGE = re.compile(rf"({_NUMBER})? ?\.\. ?({_NUMBER})?")
 _TOLERANCE = 0.05  # A goal with a single value is met within this fraction of it, either way.
 
 
-def default_goals(scenarios: Iterable[Scenario]) -> list[str]:
-    """Level seats or sides, or for a co-op an open outcome. Scenarios of different kinds have no default."""
+def default_goals(scenarios: Collection[Scenario]) -> list[str]:
+    """Level seats or sides, or for a co-op an open outcome. Scenarios of different kinds have no default.
+
+    Where the scenarios differ in their factions' own table, it is level factions.
+    """
+    if _differ_in_factions(scenarios):
+        return [FACTIONS]
     wanted = {
         f"{WINS}={OPEN_RATE}" if scenario.contest.is_cooperative else SEATS if scenario.players > 1 else ""
         for scenario in scenarios
@@ -27,8 +35,29 @@ def default_goals(scenarios: Iterable[Scenario]) -> list[str]:
     return list(filter(None, wanted)) if len(wanted) == 1 else []
 
 
+def _differ_in_factions(scenarios: Collection[Scenario]) -> bool:
+    if any(map(why_no_factions_goal, scenarios)):
+        return False
+    first, *others = scenarios
+    return any(
+        [row.values() for row in other.pack.tables[field.table]]
+        != [row.values() for row in first.pack.tables[field.table]]
+        for other in others
+        for field in first.dealt
+    )
+
+
+def why_no_factions_goal(scenario: Scenario) -> str:
+    """Why the goal `factions` does not apply, or nothing if it does."""
+    if has_chosen_factions(scenario):
+        return "Leave out --factions, which ties them to seats. The goal has them dealt by lot."
+    if scenario.dealt and scenario.contest.is_for_score(scenario.players):
+        return "A solo game that cannot be lost has no wins to level. The factions study compares its scores."
+    return why_no_factions(scenario) + how_to_deal(scenario)
+
+
 def parse_goals(given: Sequence[str], scenario: Scenario, margin: float) -> list[Goal]:
-    """Parse each goal. `margin` is the largest gap from an equal share that still meets the goal `seats`."""
+    """Parse each goal. `margin` is the largest gap from an equal share that is still level."""
     goals = {goal.text: goal for goal in (_goal(text, scenario, margin) for text in given)}
     named = [goal.name for goal in goals.values()]
     for name in named:
@@ -45,18 +74,22 @@ def _goal(text: str, scenario: Scenario, margin: float) -> Goal:
     )
     contest = scenario.contest
     name = SEATS if name == _SIDES and name not in figures else name
+    name = FACTIONS if name == _ROLES and name not in figures else name
     require(
         name != WINS or name in figures or contest.is_for_score(scenario.players),
         f"{where}: only a game in which all win or lose together has a win rate. Here, give "
         f"{_SIDES if contest.sides else SEATS} to have them level, or the share of one, as in "
         f"{next(iter(figures), '')}=45%..55%.",
     )
-    if name in figures and (equals or name not in (SEATS, CARDS, STYLES)):
+    if name in figures and (equals or name not in _NAMED):
         return _of_figure(name, figures[name], wanted.strip().lower(), where)
-    if name not in (SEATS, CARDS, STYLES):
-        valid = [SEATS, CARDS, STYLES, *figures]
+    if name not in _NAMED:
+        valid = [SEATS, CARDS, STYLES, *[FACTIONS] * bool(scenario.dealt), *figures]
         raise InputError(f"{where}: {unknown('goal', left.strip(), valid)}")
     require(not equals, f"{where}: {name} takes no value.")
+    if name == FACTIONS:
+        require(not why_no_factions_goal(scenario), f"{where}: {why_no_factions_goal(scenario)}")
+        return Goal(text=name, name=name, is_share=True, high=margin, direction=-1)
     if name == CARDS:
         scenario.game.require(Part.PIECES, where)
         require(bool(scenario.pieces.rows), "The pack has nothing to buy.")

@@ -23,7 +23,7 @@ from balance.scenarios.user_code import user_code
 from balance_reports.evidence.contest import Contest
 from balance_reports.evidence.figures import GameMeasures
 from balance_reports.evidence.rows import networks_among
-from balance_reports.evidence.scenario_info import ScenarioInfo, SettingInfo
+from balance_reports.evidence.scenario_info import DealtField, ScenarioInfo, SettingInfo
 from balance_sim.core.errors import InputError, require
 from balance_sim.core.play import MAX_POOL
 from balance_sim.packs import dominance
@@ -186,6 +186,10 @@ class Scenario:
     @cached_property
     def measures(self) -> GameMeasures:
         return self.game.measures_at(self.setup)
+
+    @cached_property
+    def dealt(self) -> tuple[DealtField, ...]:
+        return self.game.dealt_at(self.setup)
 
     @property
     def contest(self) -> Contest:

@@ -43,7 +43,7 @@ def seating_orders(entrants: int, players: int) -> list[Order]:
         return [order for extra in extras for order in sorted(set(permutations([*range(entrants), *extra])))]
     if math.perm(entrants, players) <= _EVERY_ORDER_UP_TO:
         return list(permutations(range(entrants), players))
-    square = _williams_square(players)
+    square = williams_square(players)
     count = math.comb(entrants, players) * len(square)
     require(
         count <= _MAX_ORDERS,
@@ -56,11 +56,16 @@ def seating_orders(entrants: int, players: int) -> list[Order]:
     ]
 
 
-def _williams_square(size: int) -> list[Order]:
+def williams_square(size: int) -> list[Order]:
     """A Williams design: every entrant sits in every seat, and follows every other, equally often."""
     first = [(place + 1) // 2 * (1 if place % 2 else -1) % size for place in range(size)]
     rows = [tuple((entrant + shift) % size for entrant in first) for shift in range(size)]
     return rows + [row[::-1] for row in rows] if size % 2 else rows
+
+
+def rotations(players: int) -> list[Order]:
+    """The orders that give every entrant every seat once, which is enough if neighbours are drawn by lot."""
+    return [tuple((seat + shift) % players for seat in range(players)) for shift in range(players)]
 
 
 def lone_orders(players: int) -> list[Order]:

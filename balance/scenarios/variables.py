@@ -78,6 +78,22 @@ def card_variables(scenario: Scenario) -> list[Variable]:
     )
 
 
+def faction_variables(scenario: Scenario) -> list[Variable]:
+    """Every whole number of the factions that can be dealt, except those that say how many there are."""
+    tables = scenario.pack.tables
+    return _of_cells(
+        scenario,
+        [
+            (field.table, row, column)
+            for field in scenario.dealt
+            for row in tables[field.table]
+            if row.id in field.ids
+            for column in _numbers(row)
+            if not column.startswith("copies_")
+        ],
+    )
+
+
 def _numbers(row: Piece) -> Iterator[str]:
     for column, value in row.values().items():
         if column in row.clause_columns:

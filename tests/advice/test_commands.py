@@ -11,7 +11,7 @@ from balance.runs.run import Run
 from balance.runs.store.folder import RunFolder
 from balance.runs.studies import STUDIES
 from tests.advice.reading import RACE, passages
-from tests.studies import EXAMPLES
+from tests.studies import CLANS, EXAMPLES
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
@@ -35,6 +35,9 @@ RUNS = {
         "components",
     },
     f"tournament idle fast.toml --ladder {OWN} --games 60": {"simulate"},
+    f"factions --game {shlex.quote(CLANS.as_posix())} --players 2 --set clans.wolf.pips=9 --games 400": {
+        "rebalance"
+    },
     f"tune {OWN} --strategy slow.toml --games 3000": {"simulate"},
     f"checkup {OWN} --set head_start=[9,0] --strategy slow.toml --games 200": {"fairness"},
     f"train {OWN} --games 64": set(),

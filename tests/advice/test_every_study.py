@@ -8,6 +8,7 @@ import balance
 from balance.runs.studies import STUDIES
 from tests.advice.reading import RACE, claims, estimates, passages, walk
 from tests.kit.games import HARBOUR
+from tests.studies import CLANS
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
@@ -19,6 +20,7 @@ ONE_ROUND = OWN | {"set": "rounds=1"}
 NO_CHOICE = OWN | {"set": "sprint=0"}
 SOLO = OWN | {"players": 1}
 CARDS = {"game": HARBOUR, "players": 2}
+DEALT = {"game": CLANS, "strategy": "eager"}
 SEATS = {"goal": "seats", "vary": "head_start"}
 PAIR = {"twists": "paid_dice,free_bonus"}
 LOG_HEADING = "players,hand,storeys,ending\n"
@@ -71,6 +73,7 @@ TINY = {
         [],
         OWN | {"goal": "rounds=5..6", "vary": "rounds", "games": 8},
     ),
+    "clans by three games": ("factions", [], DEALT | {"games": 3}),
     "a match of one seed": ("tournament", ["eager", "idle"], OWN | {"games": 1}),
     "a ladder of two seeds": (
         "tournament",
@@ -143,6 +146,12 @@ DEGENERATE = {
         [],
         OWN | {"goal": "rounds=5..6", "vary": "die", "games": 2000},
         "does not have rounds from 5 to 6.*Let other numbers change",
+    ),
+    "a clan that always wins": (
+        "factions",
+        [],
+        DEALT | {"set": "clans.wolf.pips=200", "games": 300},
+        "Wolf is too strong.*Weaken Wolf",
     ),
     "a clean sweep": (
         "tournament",

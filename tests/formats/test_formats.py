@@ -38,7 +38,7 @@ def runs(tmp_path_factory):
 
 def test_every_study_has_a_stored_run():
     stored = set()
-    for path in STORED.parent.glob("*/runs.zip"):
+    for path in STORED.parent.glob("*/*.zip"):
         with ZipFile(path) as runs:
             stored |= {name.split("/")[0] for name in runs.namelist()}
     assert set(STUDIES) <= stored

@@ -117,6 +117,11 @@ def test_it_is_refused_with_its_reason_and_line(game_file, tmp_path, code, optio
 def test_every_study_refuses(cli, study):
     Path("cards.csv").write_bytes(HARBOUR.with_name("cards.csv").read_bytes())
     code = HARBOUR.read_text("utf-8") + "\n\ndef score(game, pack, seat):\n    return game.round_number\n"
+    if study == "factions":
+        code = code.replace("class Player:", "class Player:\n    patron: Dealt[Card]").replace(
+            "from balance.kit.game import ",
+            "from balance.kit.game import Dealt\nfrom balance.kit.game import ",
+        )
     Path("together.py").write_text(f"{code}\n\ndef tie_break(game, pack, seat):\n    return 0\n", "utf-8")
     more = {"compare": ["--with", "players=2"], "tournament": ["random", "balanced"]}.get(study, [])
     assert "the game is co-operative" in cli(study, *more, "--game", "together.py", "--plain-python").err

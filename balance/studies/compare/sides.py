@@ -120,6 +120,11 @@ class Ranker:
         return Readings(self.sides.batches, [goal.name for goal in self.goals], (self.seed, self.games))
 
     @property
+    def of_the_sides(self) -> list[Reduction[Any]]:
+        """What the goals need of the sides' own games, beyond their totals."""
+        return list(self._sides.factions.values())
+
+    @property
     def planned(self) -> list[Batch]:
         """The batches to plan for.
 

@@ -43,7 +43,7 @@ from balance.studies.compare.sides import Ranker, Sides, level_change
 from balance.studies.compare.two_runs import TwoRuns
 from balance.studies.shared.robustness import OWN, check_batches, flat
 from balance_reports.evidence.figures import headline_changes
-from balance_reports.evidence.goals import totals_of
+from balance_reports.evidence.goals import FACTIONS, totals_of
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page.report import Report
 from balance_reports.stats.estimates import Estimate
@@ -148,7 +148,7 @@ def compare(request: Request[Options]) -> Result:
     if options.dry_run:
         return plan
     with run.recording(baseline, games=count, tune_games=budget if retune else None):
-        figures = sides.figures(run.play(sides.reductions, sides.widest))
+        figures = sides.figures(run.play([*sides.reductions, *ranker.of_the_sides], sides.widest))
         played = run.games_played(batches[BASELINE])
         retuned, retrained = (_retuned(run, works, played) for works in (tunings, trainings))
         found = [
@@ -244,6 +244,8 @@ def _compare_runs(request: Request[Options], runs: TwoRuns) -> Result:
 def _ranker(run: Run, sides: Sides, goal: Sequence[str], games: int) -> Ranker:
     scenarios, margin = sides.scenarios, margin_share(DEFAULT_MARGIN)
     goals = parse_goals(goal or default_goals(scenarios.values()), scenarios[BASELINE], margin)
+    for name in scenarios if any(own.is_of_factions for own in goals) else ():
+        parse_goals([FACTIONS], scenarios[name], margin)
     for name in filter(sides.is_other_contest, scenarios):
         try:
             parse_goals(goal, scenarios[name], margin)

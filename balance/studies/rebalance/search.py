@@ -38,6 +38,7 @@ from balance_reports.studies.rebalance.solver import Target, fewest_edits
 from balance_sim.core.errors import GameStoppedError, InputError
 
 _ROUNDS = 3  # A proposal is played and corrected up to this many times.
+_MAX_FACTION_PROBES = 16
 # Each stage plays this multiple of the first survey's games.
 _CLOSER, _SLOPES, _ROUND_SURVEY, _ROUND_CLOSER, _WHOLE, _PROBES, _PER_PROBE = (
     2.0,
@@ -208,6 +209,7 @@ class EditSearch:
                 slopes = self._slopes_of_cards(run, present, found.cards, baseline.cards)
                 targets += card_targets(found.cards, self.out_of_line, slopes)
         if self._goal_slopes is None and any(is_outside(goal, found, baseline) for goal in self._other_goals):
+            self._narrow_to_factions(found)
             self._goal_slopes = self._probe(run)
         for goal in self._other_goals if self._goal_slopes else ():
             targets += goal_targets(goal, found, baseline, (self._goal_slopes or {})[goal.name])
@@ -225,6 +227,22 @@ class EditSearch:
         }
         bounds |= dict.fromkeys(self.dropped, (0, 0))
         return self._playable(fewest_edits(targets, present, bounds))
+
+    def _narrow_to_factions(self, found: Reading) -> None:
+        """Of many factions, only those furthest from level are probed, so that each has enough games."""
+        if not all(goal.is_of_factions for goal in self._other_goals):
+            return
+        gaps = {
+            f"{field.table}.{own}": abs(found.factions[name].value)
+            for field in self.scenario.dealt
+            for own, name in zip(field.ids, field.names, strict=True)
+            if name in found.factions
+        }
+
+        def gap_of(variable: Variable) -> float:
+            return gaps.get(".".join(variable.keys[0].split(".")[:2]), math.inf)
+
+        self.goal_variables = sorted(self.goal_variables, key=gap_of, reverse=True)[:_MAX_FACTION_PROBES]
 
     def _slopes_of_cards(self, run: Runner, present: Steps, found: Appraisal, first: Appraisal) -> Slopes:
         """The slope of each piece's kind, combined with its own once it has been edited and played."""

@@ -21,10 +21,18 @@ from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.factions import games_to_tell
 from balance.scenarios.game_spec import Part
-from balance.scenarios.goals import default_goals, parse_goals
+from balance.scenarios.goals import default_goals, parse_goals, why_no_factions_goal
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.variables import Steps, Variable, card_variables, moved, variables_named
+from balance.scenarios.variables import (
+    Steps,
+    Variable,
+    card_variables,
+    faction_variables,
+    moved,
+    variables_named,
+)
 from balance.studies.rebalance.search import EditSearch
 from balance.studies.shared.appraisal import (
     Runner,
@@ -37,7 +45,7 @@ from balance.studies.shared.appraisal import (
 from balance.studies.shared.readings import Readings
 from balance.studies.shared.robustness import has_one_network
 from balance.studies.shared.training import Training, train_in
-from balance_reports.evidence.goals import CARDS, SEATS, STYLES, Confirmed, Goal, Reading
+from balance_reports.evidence.goals import CARDS, FACTIONS, SEATS, STYLES, Confirmed, Goal, Reading
 from balance_reports.page.report import Report
 from balance_reports.sections.networks import TRAIN_LONGER
 from balance_reports.studies.rebalance.evidence import DroppedEdit, Edit, Harm, RebalanceEvidence
@@ -75,7 +83,8 @@ class BeforeAndAfter:
         )
         has_rivals = scenario.contest.has_rivals(scenario.players)
         has_styles = self.with_styles and has_rivals and Part.STYLES in scenario.game.parts
-        return Readings({side: batch}, [STYLES] if has_styles else [])
+        has_factions = not why_no_factions_goal(scenario)
+        return Readings({side: batch}, [STYLES] * has_styles + [FACTIONS] * has_factions)
 
     def _trials(self, scenario: Scenario, part: float) -> int:
         if Part.PIECES not in scenario.game.parts or not scenario.pieces.rows:
@@ -151,7 +160,8 @@ class Options(StudyOptions):
         NameList,
         Flag(
             "KEYS",
-            "What may change, as --set names it: 'attractions.*.cost'. May be repeated. Default: the prices.",
+            "What may change, as --set names it: 'attractions.*.cost'. May be repeated. Default: the prices, "
+            "or for the goal factions, their own numbers.",
             repeats=True,
         ),
     ] = []
@@ -165,7 +175,7 @@ def rebalance(request: Request[Options]) -> Result:
     default = default_goals([scenario]) if has_only_a_rate else [CARDS]
     goals = parse_goals(options.goal or default, scenario, margin_share(options.margin))
     run = Run(request, scenario.game)
-    count = run.games(scenario.default_games(_GAMES))
+    count = run.games(scenario.default_games(_games_for(goals, scenario)))
     search = EditSearch(scenario, goals, *_variables(scenario, goals, options.vary), count)
     check = BeforeAndAfter("fresh", count, [goal.name for goal in goals])
     first, planned, start = search.first_batch(run.seed), check.planned(scenario), adaptable(scenario)
@@ -188,6 +198,12 @@ def rebalance(request: Request[Options]) -> Result:
         for name, content in pack_files(search.edited(steps).pack, scenario.game.rules.schema).items():
             folder.write(f"{PACK_FOLDER}/{name}", content)
         return run.finish(_with_adapted(run, search, check, steps, evidence))
+
+
+def _games_for(goals: Sequence[Goal], scenario: Scenario) -> int:
+    """Each faction is in only some of the games, so it takes more of them to show that all are level."""
+    needed = [games_to_tell(scenario, goal.high) / _WHOLE for goal in goals if goal.is_of_factions]
+    return int(min(_MORE_GAMES * _GAMES, max([_GAMES, *needed])))
 
 
 def _variables(
@@ -216,6 +232,12 @@ def _variables(
 
 def _default_variables(scenario: Scenario, goal: str) -> list[Variable]:
     game = scenario.game
+    if goal == FACTIONS and scenario.dealt:
+        found = faction_variables(scenario)
+        require(
+            bool(found), "The factions have no whole numbers of their own. Say what may change with --vary."
+        )
+        return found
     if goal == SEATS and not scenario.contest.has_dealt_sides:  # A seat's handicap helps no dealt side.
         keys = [handicap.key for handicap in game.handicaps if handicap.key in scenario.pack.entries]
         return variables_named(scenario, keys[:1], by_seat=True)

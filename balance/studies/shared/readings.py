@@ -5,11 +5,13 @@ from dataclasses import replace
 from typing import Any, Generic
 
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Key
+from balance.scenarios.factions import judged_fields
 from balance.scenarios.reduction import Played, Reduction, for_each
 from balance.scenarios.scenario import Scenario
 from balance.studies.shared.appraisal import Runner, appraisal_in, trial_batch, trials_of
+from balance_reports.evidence.factions import FactionSums, faction_sums
 from balance_reports.evidence.figures import style_wins
-from balance_reports.evidence.goals import CARDS, STYLES, Reading, Totals, style_gaps, totals_of
+from balance_reports.evidence.goals import CARDS, FACTIONS, STYLES, Reading, Totals, style_gaps, totals_of
 from balance_reports.evidence.matches import known_level
 from balance_reports.stats.estimates import Sample
 from balance_reports.stats.verdicts import equal_share
@@ -27,6 +29,11 @@ class Readings(Generic[Key]):
         `extra` gives the batches of styles and cards their own seed and number of games.
         """
         self.batches = batches
+        self.factions: dict[Key, Reduction[FactionSums]] = {
+            key: Reduction(faction_sums, [batch], fields)
+            for key, batch in batches.items()
+            if FACTIONS in goals and (fields := judged_fields(batch.scenario))
+        }
         if extra:
             batches = {key: replace(batch, seed=extra[0], games=extra[1]) for key, batch in batches.items()}
         self._mixed = {
@@ -70,7 +77,7 @@ class Readings(Generic[Key]):
     def reductions(self) -> list[Reduction[Any]]:
         totals = for_each(totals_of, self.batches)
         styles: list[Reduction[Any]] = [*self._style_wins.values(), *self._mixed_totals.values()]
-        return [*totals.values(), *styles, *map(trials_of, self._trials.values())]
+        return [*totals.values(), *self.factions.values(), *styles, *map(trials_of, self._trials.values())]
 
     def of(self, played: Played) -> dict[Key, Reading]:
         readings, styles, mixed = {}, played.of(self._style_wins), played.of(self._mixed_totals)
@@ -79,6 +86,8 @@ class Readings(Generic[Key]):
             level = equal_share(mixed.get(key, totals).wins)
             more = {"styles": style_gaps(styles.get(key, {}), level), "style_level": level, "cards": cards}
             readings[key] = totals.reading.model_copy(update=more)
+        for key, sums in played.of(self.factions).items():
+            readings[key] = readings[key].with_factions(sums)
         return readings
 
     def play(self, run: Runner) -> dict[Key, Reading]:

@@ -8,13 +8,14 @@ from pydantic import Field
 
 from balance_reports.evidence.appraisal import Appraisal
 from balance_reports.evidence.contest import Side
+from balance_reports.evidence.factions import FactionSums, standings
 from balance_reports.evidence.figures import ScenarioRows, samples_of, win_shares
 from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.sides import SIDES, side_sums
 from balance_reports.stats.estimates import FEW_GAMES, Estimate, Kind, Sample
 from balance_reports.stats.verdicts import equal_share, largest, widest
 
-SEATS, CARDS, STYLES = "seats", "cards", "styles"
+SEATS, CARDS, STYLES, FACTIONS = "seats", "cards", "styles", "factions"
 WINS = "wins"  # This figure is a co-op's win rate.
 OPEN_RATE = "40%..70%"  # Unless the user says otherwise, a co-op should be won about this often.
 DOMINANT = 0.05  # A style is dominant if its win share exceeds an equal one by more than this.
@@ -38,6 +39,14 @@ class Reading(Evidence):
     # The gaps and the styles are measured from these shares, which by default are 1 in so many seats.
     levels: list[float] = Field(default_factory=list)
     style_level: float | None = None
+    # These are the factions' gaps from level, and the share of its games that each wins, by name.
+    factions: dict[str, Estimate] = Field(default_factory=dict)
+    faction_shares: dict[str, Estimate] = Field(default_factory=dict)
+
+    def with_factions(self, sums: FactionSums) -> Self:
+        found = standings(sums)
+        gaps, shares = {own.name: own.gap for own in found}, {own.name: own.figure for own in found}
+        return self.model_copy(update={"factions": gaps, "faction_shares": shares})
 
     @property
     def shares(self) -> list[float]:
@@ -108,7 +117,7 @@ def style_gaps(wins: Mapping[str, Sample], level: float) -> dict[str, Estimate]:
 
 class Goal(Evidence):
     text: str  # This is the goal as --goal takes it.
-    name: str  # This is `seats`, `cards`, `styles`, or the name of a figure.
+    name: str  # This is `seats`, `cards`, `styles`, `factions`, or the name of a figure.
     label: str = ""  # Only a figure has a label.
     is_share: bool = False
     low: float = -math.inf  # The range from `low` to `high` meets the goal.
@@ -120,7 +129,13 @@ class Goal(Evidence):
     def has_range(self) -> bool:
         return math.isfinite(self.low) or math.isfinite(self.high)
 
+    @property
+    def is_of_factions(self) -> bool:
+        return self.name == FACTIONS and not self.label
+
     def figure(self, found: Reading) -> Estimate:
+        if self.is_of_factions and found.factions:
+            return widest(list(found.factions.values()))
         if self.name == SEATS:
             return found.widest_gap
         if self.name == STYLES and found.styles:

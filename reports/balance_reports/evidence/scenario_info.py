@@ -38,6 +38,18 @@ class FigureInfo:
 
 
 @dataclass(frozen=True)
+class DealtField:
+    """A faction or a role that each seat is dealt, with the rows that it can be in one set-up."""
+
+    name: str  # This is its column in the seats' rows.
+    label: str
+    table: str
+    ids: tuple[str, ...]
+    names: tuple[str, ...]  # No two are the same, in this field or another.
+    chances: tuple[float, ...]  # Each row is at the table in this share of the games.
+
+
+@dataclass(frozen=True)
 class ScenarioInfo:
     title: str  # This is the game's title.
     phrases: Mapping[str, str]  # These describe the set-up, by topic: "players", and the game's own topics.

@@ -4,14 +4,36 @@ import math
 from collections.abc import Mapping, Sequence
 
 from balance_reports.evidence.figures import WIN_RATE
-from balance_reports.evidence.goals import CARDS, SEATS, STYLES, WINS, Confirmed, Goal, Reading, gain
-from balance_reports.page.numbers import from_to, percent
+from balance_reports.evidence.goals import (
+    CARDS,
+    FACTIONS,
+    SEATS,
+    STYLES,
+    WINS,
+    Confirmed,
+    Goal,
+    Reading,
+    gain,
+)
+from balance_reports.page import charts
+from balance_reports.page.numbers import from_to, hedged, percent
 from balance_reports.page.prose import listed, lower_first, percentages
-from balance_reports.page.report import Statement
+from balance_reports.page.report import Row, Section, Statement
 from balance_reports.stats.estimates import FEW_GAMES
 
-_WANTED = {SEATS: "level seats", CARDS: "cards in line with their decks", STYLES: "no dominant style"}
-_COLUMNS = {SEATS: "widest_gap", CARDS: "cards_from_their_decks", STYLES: "best_style_over_level"}
+_WANTED = {
+    SEATS: "level seats",
+    CARDS: "cards in line with their decks",
+    STYLES: "no dominant style",
+    FACTIONS: "level factions",
+}
+_COLUMNS = {
+    SEATS: "widest_gap",
+    CARDS: "cards_from_their_decks",
+    STYLES: "best_style_over_level",
+    FACTIONS: "widest_gap_of_a_faction",
+}
+_MAX_DOTS = 60
 _TOO_FEW = "the games are too few to give a figure"
 
 
@@ -60,6 +82,8 @@ def compared(goal: Goal, found: Reading, baseline: Reading, otherwise: str) -> s
         earlier_wins = seat_shares(baseline) if found.sides == baseline.sides else _by_side(baseline)
         wins = f"the wins are {_by_side(found)}" if found.sides else f"the seats win {seat_shares(found)}"
         return f"{wins}, against {earlier_wins} {otherwise}"
+    if goal.name == FACTIONS:
+        return f"the factions win from {faction_range(found)}, against {faction_range(baseline)} {otherwise}"
     if goal.name == STYLES:
         return f"the best style is {_best_style(found)}, against {_best_style(baseline)} {otherwise}"
     spread, earlier = (goal.figure(side).value for side in (found, baseline))
@@ -67,6 +91,33 @@ def compared(goal: Goal, found: Reading, baseline: Reading, otherwise: str) -> s
         return "the trials are too few to judge the cards"
     way = "nearer to" if spread < earlier else "further from"
     return f"a typical card is {abs(spread / earlier - 1):.0%} {way} the middle of its deck than {otherwise}"
+
+
+def faction_range(found: Reading) -> str:
+    """A phrase such as "48% (Ox) to 52% (Tiger)"."""
+    shares = {name: own for name, own in found.faction_shares.items() if math.isfinite(own.value)}
+    ends = sorted(shares, key=lambda name: shares[name].value)
+    return (
+        " to ".join(f"{hedged(shares[name])} ({name})" for name in dict.fromkeys(ends[:1] + ends[-1:]))
+        or "not known"
+    )
+
+
+def factions_section(readings: Mapping[str, Reading]) -> Section:
+    """Each faction's wins in some versions of the game, by their headings."""
+    names = list(dict.fromkeys(name for found in readings.values() for name in found.faction_shares))
+    rows: list[Row] = [
+        {"faction": name, "version": heading, "win_share": found.faction_shares[name], "gap": gap}
+        for name in names
+        for heading, found in readings.items()
+        if (gap := found.factions.get(name))
+    ]
+    series = {heading: found.factions for heading, found in readings.items() if found.factions}
+    chart = charts.dots(series, "Wins above (+) or below (−) level (percentage points)", level=(0, "Level"))
+    note = "They were dealt by lot, so no seat favours one. In a co-op, level is the win rate without it."
+    headings = {"faction": "Faction", "version": "Version", "win_share": "Wins", "gap": "From level"}
+    is_drawn = len(series) <= len(charts.COLOURS) and len(rows) <= _MAX_DOTS
+    return Section("factions", "The wins of each faction", note, rows, chart if is_drawn else None, headings)
 
 
 def _by_side(found: Reading) -> str:

@@ -42,6 +42,8 @@ def behind_goals(goals: Iterable[Goal], found: Reading, labels: Mapping[str, str
         if goal.name == SEATS:
             names = found.sides or [f"seat {seat}" for seat in range(1, len(found.gaps) + 1)]
             figures |= {f"the edge of {name}": gap for name, gap in zip(names, found.gaps, strict=True)}
+        elif goal.is_of_factions:
+            figures |= {f"the edge of {name}": gap for name, gap in found.factions.items()}
         elif goal.name == CARDS and found.cards:
             figures |= named_worths(found.cards.undecided, labels)
         elif goal.label:

@@ -8,6 +8,7 @@ import math
 from bisect import bisect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from graphlib import CycleError, TopologicalSorter
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -38,6 +39,7 @@ _NOTICED, _NOTICED_SHARE = 0.2, 0.02
 # A check says nothing if its interval is more than this many times as wide as the finding's.
 _MAX_WIDTH_RATIO = 4
 Key = TypeVar("Key")
+Placing = Literal["above", "below", "within", "undecided"]
 Holding = Literal["holds", "shrinks", "reverses", "cannot tell"]
 
 
@@ -135,6 +137,35 @@ def holm(p_values: Sequence[float]) -> list[bool]:
             break
         stands[index] = True
     return stands
+
+
+def placings(gaps: Sequence[Estimate], margins: Sequence[float]) -> list[Placing]:
+    """Where each gap lies against its margin on both sides of 0.
+
+    It is within if its plain interval is, and above or below only after Holm's correction.
+    """
+    pairs = list(zip(gaps, margins, strict=True))
+    beyond = holm(
+        [
+            gap.shifted(-math.copysign(margin, gap.value), gap.kind).p_value if abs(gap.value) > margin else 1
+            for gap, margin in pairs
+        ]
+    )
+    return [
+        ("above" if gap.value > 0 else "below")
+        if is_out
+        else ("within" if -margin <= gap.low and gap.high <= margin else "undecided")
+        for (gap, margin), is_out in zip(pairs, beyond, strict=True)
+    ]
+
+
+def find_cycle(beats: Mapping[str, set[str]]) -> list[str]:
+    """A cycle of names in which each beats the next, or an empty list if there is none."""
+    try:
+        TopologicalSorter({name: sorted(beaten) for name, beaten in beats.items()}).prepare()
+    except CycleError as error:
+        return list(reversed(error.args[1][1:]))
+    return []
 
 
 def _within(seats: Sequence[Sample], levels: Sequence[float], margin: float) -> Verdict:

@@ -1,5 +1,7 @@
 """Deals a row of a table to each seat's `Dealt` fields, by lot or as `--factions` says."""
 
+import math
+import re
 from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import count
@@ -22,6 +24,8 @@ from balance_sim.ruleset import Columns, Labels, Setup
 
 FACTIONS = "factions"  # This option chooses what the seats are dealt.
 BY_LOT = "any"  # In that option, this word leaves a seat to the lot.
+# In that option, `any@2` deals to a seat second. So the same deal can be played in another seating.
+_TURN = re.compile(r"@(\d{1,3})\s*$")
 _TAKEN_COLUMNS = (
     *("game", "rounds", "moves", "decisions", "won"),
     *("seat", "strategy", "win_share", "score", "side", "side_score", "lead"),
@@ -136,9 +140,37 @@ def factions_option(game: Definition, setup: Setup) -> dict[str, list[str]]:
         or BY_LOT
         for seat in range(setup.players)
     ]
+    if (turns := _turns(seats, setup.players)) != sorted(turns):
+        ids = [f"{own}@{turn + 1}" for own, turn in zip(ids, turns, strict=True)]
     while ids[-1:] == [BY_LOT]:
         ids.pop()
     return {FACTIONS: ids}
+
+
+def _turns(seats: Sequence[str], players: int) -> list[int]:
+    """Each seat's turn to be dealt to, from 0."""
+    marks = [_TURN.search(text) for text in seats] + [None] * (players - len(seats))
+    turns = [int(mark[1]) - 1 if mark else seat for seat, mark in enumerate(marks)]
+    require(
+        sorted(turns) == list(range(players)),
+        f"--{FACTIONS}: after @, give the seats the numbers from 1 to {players}, each once.",
+    )
+    return turns
+
+
+def _deal_order(game: Definition, setup: Setup) -> list[int]:
+    """For each dealt field, its index among the deals."""
+    if not (fields := len(dealt_columns(game))):
+        return []
+    turns = _turns(setup.options.get(FACTIONS) or (), setup.players)
+    return [turn * fields + field for turn in turns for field in range(fields)]
+
+
+def reseated(setup: Setup, order: Sequence[int]) -> list[str]:
+    """The value of `--factions` by which each seat gets what the seat at its place in `order` got."""
+    seats = [*setup.options[FACTIONS], *[BY_LOT] * setup.players]
+    turns = _turns(setup.options[FACTIONS], setup.players)
+    return [f"{_TURN.sub('', seats[seat])}@{turns[seat] + 1}" for seat in order]
 
 
 def _chosen(game: Definition, setup: Setup, seats: Sequence[str]) -> list[int]:
@@ -151,7 +183,7 @@ def _chosen(game: Definition, setup: Setup, seats: Sequence[str]) -> list[int]:
     }
     chosen = [NONE] * len(leaves)
     for seat, text in enumerate(seats):
-        for name in (part.strip() for part in text.split("+")):
+        for name in (part.strip() for part in _TURN.sub("", text).split("+")):
             if normalize(name) in ("", BY_LOT):
                 continue
             places = [
@@ -223,12 +255,27 @@ def _copies_to_deal(game: Definition, setup: Setup) -> tuple[list[int], list[ran
     return rows, ranges
 
 
+def dealt_chances(game: Definition, setup: Setup) -> dict[str, dict[int, float]]:
+    """For each dealt field, the rows that it can have, and the share of games in which some seat has each."""
+    (rows, ranges), columns, found = _copies_to_deal(game, setup), dealt_columns(game), {}
+    for place, name in enumerate(columns):
+        draws = ranges[place :: len(columns)]
+        missed = dict.fromkeys(sorted({rows[copy] for copies in draws for copy in copies}), 1.0)
+        for copies in set(draws):
+            box, drawn = [rows[copy] for copy in copies], draws.count(copies)
+            for row in set(box):
+                missed[row] *= math.comb(len(box) - box.count(row), drawn) / math.comb(len(box), drawn)
+        found[name] = {row: 1 - chance for row, chance in missed.items()}
+    return found
+
+
 def write_deals(game: Definition, setup: Setup, record: Components) -> None:
     rows, ranges = _copies_to_deal(game, setup)
     for copy, row in enumerate(rows):
         record.dealable[copy] = row
     record.deal_count = len(ranges)
-    for index, (leaf, copies) in enumerate(zip(dealt_leaves(game, setup.players), ranges, strict=True)):
+    leaves = dealt_leaves(game, setup.players)
+    for index, leaf, copies in zip(_deal_order(game, setup), leaves, ranges, strict=True):
         deal = record.deals[index]
         deal.offset, deal.first_copy, deal.copies = leaf.offset, copies.start, len(copies)
 
@@ -236,7 +283,7 @@ def write_deals(game: Definition, setup: Setup, record: Components) -> None:
 def dealt_rows(game: Definition, setup: Setup, results: NDArray[Any]) -> Columns:
     """The columns of the `seats` rows that hold what each seat was dealt, whatever the rules did with it."""
     columns = dealt_columns(game)
-    dealt = results["dealt"][:, : len(columns) * setup.players]
+    dealt = results["dealt"][:, _deal_order(game, setup)]
     return {
         name: Labels(
             np.ravel(dealt[:, place :: len(columns)]), [row.id for row in setup.pack.tables[leaf.shape.table]]
@@ -251,14 +298,16 @@ def factions_phrase(game: Definition, setup: Setup) -> str:
     chosen = _chosen(game, setup, setup.options.get(FACTIONS) or ())
     seats = [f"seat {seat + 1} as {names}" for seat, names in _names_by_seat(setup, leaves, chosen).items()]
     if not seats:
-        return f"{listed(dealt_tables(game))} by lot".replace("_", " ")
+        turns = _turns(setup.options.get(FACTIONS) or (), setup.players)
+        order = "" if turns == sorted(turns) else f", seated as {'-'.join(str(turn + 1) for turn in turns)}"
+        return f"{listed(dealt_tables(game))} by lot{order}".replace("_", " ")
     return listed(seats + ["the rest by lot"] * (NONE in chosen))
 
 
 def who_is_what(game: Definition, setup: Setup, position: Game, pack: Components) -> list[dict[str, Any]]:
     """For each seat, the `text` that says what it was dealt, and the ids under `dealt`, by column."""
     leaves, columns = dealt_leaves(game, setup.players), dealt_columns(game)
-    rows = [int(pack.dealable[position.dealt[index]]) for index in range(len(leaves))]
+    rows = [int(pack.dealable[position.dealt[index]]) for index in _deal_order(game, setup)]
     pieces = iter(setup.pack.tables[leaf.shape.table][row] for leaf, row in zip(leaves, rows, strict=True))
     return [
         {

@@ -250,7 +250,8 @@ def figure_sections(changes: Changes) -> list[Section]:
 def _section(changes: Changes, group: Sequence[str]) -> Section:
     """The section for one figure, or for all the seats together."""
     figures, places = changes.figures, list(product(changes.variants, group))
-    title = f"No clear change in {'who wins' if len(group) > 1 else named(figures[group[0]])}"
+    unit = "side" if figures[group[0]].side else "seat"
+    title = f"No clear change in {f'which {unit} wins' if len(group) > 1 else named(figures[group[0]])}"
     if clear := [place for place in places if changes.is_clear(*place)]:
         top, name = max(clear, key=lambda place: abs(place[0].figures[place[1]].change.value))
         title = f"{top.name} takes {describe_move(figures[name], top.figures[name])}"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 
 from balance_reports.evidence.figures import WIN_RATE, Figures
-from balance_reports.evidence.goals import SEATS, Ranking, Reading, gain
+from balance_reports.evidence.goals import FACTIONS, SEATS, Ranking, Reading, gain, goal_difference
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import from_to
@@ -12,7 +12,14 @@ from balance_reports.page.prose import counted, first_few, heading, listed, lowe
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement, more_games
 from balance_reports.sections.basis import MORE_GAMES, new_report
 from balance_reports.sections.checks import add_checks, has_other_players
-from balance_reports.sections.goals import all_wanted, column_of, goals_compared, with_experts
+from balance_reports.sections.goals import (
+    all_wanted,
+    column_of,
+    compared,
+    factions_section,
+    goals_compared,
+    with_experts,
+)
 from balance_reports.sections.networks import add_disagreement, add_networks, behind_goals
 from balance_reports.sections.pieces import piece_names
 from balance_reports.sections.seats import ONE_NETWORK, TRAIN_AGAIN
@@ -72,7 +79,7 @@ def ranking_advice(ranking: Ranking, info: ScenarioInfo, same_games: Collection[
     goals = all_wanted(ranking.goals, is_default=ranking.is_default)
     other = "--goal ranks by an aim of your own." if ranking.is_default else ""
     ranks = ranking.ranks()
-    if info.has_trained_network and any(goal.name == SEATS for goal in ranking.goals):
+    if info.has_trained_network and any(goal.name in (SEATS, FACTIONS) for goal in ranking.goals):
         first = f"With this one, {ranking.best} ranks first for {goals}." if is_confirmed(ranking) else ""
         return Statement(TRAIN_AGAIN.sentence, f"{ONE_NETWORK} {first}".strip())
     if ranking.best is None:
@@ -196,6 +203,8 @@ def compare_report(
     report.sections += [differences_section(differences, info), _every_figure(changes)]
     if evidence.ranking:
         add_ranking(report, evidence.ranking, changes.figures, texts)
+    if evidence.ranking and _is_of_factions(evidence.ranking):
+        _add_factions(report, evidence.ranking, [own.name for own in changes.variants if own.is_same_game])
     if evidence.cards:
         _add_cards(report, evidence, game, info, texts)
     _add_trust(report, changes, evidence)
@@ -330,6 +339,32 @@ def _is_slight(change: ChangeEvidence) -> bool:
     )
 
 
+def _is_of_factions(ranking: Ranking) -> bool:
+    return any(goal.is_of_factions for goal in ranking.goals)
+
+
+def _add_factions(report: Report, ranking: Ranking, same_games: Collection[str]) -> None:
+    """Answer with the factions, since a change that levels them may move none of the other figures."""
+    (_, usual), *changed = ranking.readings.items()
+    report.sections.insert(1, factions_section({"As it is": usual, **dict(changed)}))
+    names = [name for name in ranking.ranks() if name in dict(changed) and name not in same_games]
+    if not names or usual.games < FEW_GAMES:
+        return
+    goal, name = next(goal for goal in ranking.goals if goal.is_of_factions), names[0]
+    sides = ranking.confirmed.get("own") if name == ranking.best else None
+    found, usual = (sides.found, sides.usual) if sides else (ranking.readings[name], usual)
+    change = goal_difference(goal.figure(found), goal.figure(usual))
+    sentence = f"{name} is not shown to make the factions more level, or less."
+    if change.excludes(0):
+        sentence = f"{name} makes the factions {'less' if change.value > 0 else 'more'} level."
+    if goal.outcome(found, usual) == "met":
+        sentence = f"With {name}, the factions are level."
+    report.findings.insert(0, f"Apart from the factions: {report.answer}")
+    is_in_advice = name == ranking.best and is_confirmed(ranking)
+    detail = "" if is_in_advice else f"With it, {compared(goal, found, usual, 'now')}."
+    report.answer = Statement(sentence, detail)
+
+
 def _add_cards(
     report: Report, evidence: CompareEvidence, game: GameReport, info: ScenarioInfo, texts: Mapping[str, str]
 ) -> None:
@@ -365,6 +400,10 @@ def _add_trust(report: Report, changes: Changes, evidence: CompareEvidence) -> N
     ranking = evidence.ranking
     if ranking and is_confirmed(ranking) and (experts := ranking.confirmed.get("expert")):
         report.trust = with_experts(ranking.goals, experts, "now")
+    elif ranking and _is_of_factions(ranking):
+        report.findings.append(str(report.trust))
+        fresh = "Fresh games confirm the gain, but it" if is_confirmed(ranking) else "It"
+        report.trust = Statement(f"{fresh} was not checked with stronger or weaker players.")
 
 
 def _changes_player_count(change: ChangeEvidence) -> bool:

@@ -100,13 +100,15 @@ def parts_of(goal: Goal, found: Reading) -> dict[str, Estimate]:
     """The figures that must each lie in the goal's range."""
     if goal.name == SEATS:
         return dict(zip(found.sides or map(str, range(len(found.gaps))), found.gaps, strict=True))
+    if goal.is_of_factions:
+        return found.factions
     return found.styles if goal.name == STYLES else {goal.name: goal.figure(found)}
 
 
 def _range_of(goal: Goal, baseline: Reading) -> tuple[float, float, float]:
     """The ends of a goal's range, and how far inside them the search aims."""
-    if goal.name in (SEATS, STYLES):
-        return -goal.high if goal.name == SEATS else -math.inf, goal.high, goal.high / 2
+    if goal.name in (SEATS, STYLES) or goal.is_of_factions:
+        return -math.inf if goal.name == STYLES else -goal.high, goal.high, goal.high / 2
     step, now = _NOTICED * goal.deviation(baseline), goal.figure(baseline).value
     if goal.direction:
         return (

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from balance_reports.evidence.appraisal import Appraisal
 from balance_reports.evidence.disruption import disruption
 from balance_reports.evidence.figures import Figures
-from balance_reports.evidence.goals import CARDS, SEATS, STYLES, Confirmed, Goal, goal_difference
+from balance_reports.evidence.goals import CARDS, FACTIONS, SEATS, STYLES, Confirmed, Goal, goal_difference
 from balance_reports.page.prose import first_few, moved
 from balance_reports.sections.goals import compared
 from balance_reports.stats.estimates import unpaired_change
@@ -14,7 +14,7 @@ from balance_reports.studies.rebalance.evidence import Harm
 
 ONE_NETWORK = "these players are one trained network, and another may have other habits"
 _MAX_NAMED = 4
-_ALWAYS = (SEATS, STYLES, CARDS)
+_ALWAYS = (SEATS, STYLES, CARDS, FACTIONS)
 _HARMS: dict[Harm, str] = {
     "stopped": "some games could not be played to their end",
     "round limit": "more games hit the round limit",
@@ -33,7 +33,7 @@ def harm_text(harm: Harm, piece: str = "the piece") -> str:
 
 
 def got_worse(sides: Confirmed, goals: Sequence[Goal], labels: Mapping[str, str]) -> list[str]:
-    """Clauses on what got worse. The seats, the styles and the cards are checked whatever the goals."""
+    """Clauses on what got worse. The seats, styles, cards and factions are checked whatever the goals."""
     if not sides.has_enough_games:
         return []
     after, before = sides.found, sides.usual

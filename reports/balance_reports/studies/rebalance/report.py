@@ -2,14 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-from balance_reports.evidence.goals import CARDS, SEATS, STYLES, Confirmed, Goal, Outcome, gain
+from balance_reports.evidence.goals import CARDS, FACTIONS, SEATS, STYLES, Confirmed, Goal, Outcome, gain
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import brief, shown
 from balance_reports.page.prose import counted, listed, lower_first, upper_first
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement, more_games
 from balance_reports.sections.basis import new_report
-from balance_reports.sections.goals import all_wanted, compared, figure_of, seat_shares, wanted
+from balance_reports.sections.goals import (
+    all_wanted,
+    compared,
+    factions_section,
+    figure_of,
+    seat_shares,
+    wanted,
+)
 from balance_reports.sections.networks import add_networks, behind_goals
 from balance_reports.sections.pieces import piece_names, scoreless_advice
 from balance_reports.stats.slopes import UNKNOWN
@@ -41,6 +48,7 @@ ERRATA_FILE = "errata.txt"
 _FRESH = "Every figure is from fresh games, played after the search had ended."
 _FIGURES = {
     SEATS: "the seats' widest gap from an equal share",
+    FACTIONS: "the factions' widest gap from level",
     STYLES: "the best style's lead over an equal share",
     CARDS: "a typical piece's distance from the middle of its deck",
 }
@@ -93,11 +101,14 @@ def rebalance_report(
         report.advice = _advice_without_edits(evidence, has_one_network=has_one_network)
         report.games["A game as it is"] = GameLink(1)
     undecided = goals_with("undecided", evidence)
-    are_apart = [goal.name for goal in undecided] != [SEATS]
+    are_apart = [goal.name for goal in undecided] not in ([SEATS], [FACTIONS])
     add_networks(report, behind_goals(undecided, evidence.own.found, labels), info, are_apart=are_apart)
     if evidence.dropped:
         _add_dropped(report, evidence, game, info)
     report.sections += [_goals_section(evidence), *cards_sections(evidence, labels, game)]
+    if any(goal.is_of_factions for goal in evidence.goals):
+        after = {"After": evidence.own.found} if evidence.edits else {}
+        report.sections.append(factions_section({"Before": evidence.own.usual, **after}))
     report.basis["The search"] = (
         "It measures what one unit of each number does, solves for the fewest and smallest whole-number "
         "edits, plays them, and mends what is still off, up to three times. Every figure here is from fresh "
@@ -109,7 +120,7 @@ def rebalance_report(
 def _figure(goal: Goal) -> str:
     if goal.of_sides:
         return "the sides' widest gap from an equal share"
-    return _FIGURES.get(goal.name) or figure_of(goal)
+    return figure_of(goal) if goal.label else _FIGURES[goal.name]
 
 
 def _edit_summary(edit: Edit) -> Row:
@@ -217,6 +228,9 @@ def _key_figures(evidence: RebalanceEvidence) -> list[KeyFigure]:
         elif goal.label:
             values = (brief(goal.figure(side)) for side in sides)
             figures.append(KeyFigure(" → ".join(values), lower_first(goal.label)))
+        elif goal.name == FACTIONS:
+            values = (brief(goal.figure(side)).lstrip("+").partition(" ")[0] for side in sides)
+            figures.append(KeyFigure(" → ".join(values), "points from level, for the furthest faction"))
         elif goal.name == SEATS:
             figures.append(
                 KeyFigure(seat_shares(sides[-1]), f"wins by {'side' if goal.of_sides else 'seat'}")

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from graphlib import CycleError, TopologicalSorter
 
 from balance_reports.evidence.matches import MatchEvidence, are_judged_apart, known_level
 from balance_reports.evidence.scenario_info import ScenarioInfo
@@ -16,7 +15,7 @@ from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Sectio
 from balance_reports.sections.basis import new_report
 from balance_reports.sections.networks import add_networks
 from balance_reports.stats.estimates import MIN_GAMES, Estimate, paired_change
-from balance_reports.stats.verdicts import holm
+from balance_reports.stats.verdicts import find_cycle, holm
 
 _MAX_SHOWN = 4  # The key figures show at most this many strategies.
 
@@ -225,15 +224,6 @@ def _among_each(match: MatchEvidence, table: Sequence[Row], words: _Wording) -> 
         series[names[lineup.entrant]][f"Among {names[others]}"] = lineup.win_share.share()
     note = "Each bar is one seat's wins, when all the other seats play the strategy that its row names."
     return Section("tables", "Each table, taken apart", note, table, charts.bars(series, words.axis))
-
-
-def find_cycle(beats: Mapping[str, set[str]]) -> list[str]:
-    """A cycle of strategies in which each beats the next, or an empty list if there is none."""
-    try:
-        TopologicalSorter({name: sorted(beaten) for name, beaten in beats.items()}).prepare()
-    except CycleError as error:
-        return list(reversed(error.args[1][1:]))
-    return []
 
 
 def _add_match_ups(

@@ -70,13 +70,13 @@ class Trainer:
     def plan(self, scenarios: Iterable[Scenario], later_sides: int = 0) -> PlannedTraining | None:
         """The training that the scenarios need, if any. `later_sides` more sides are not yet known."""
         bases: dict[int, Scenario] = {}
-        sides: dict[tuple[int, Setup], Scenario] = {}
+        sides: dict[tuple[int, int, Setup], Scenario] = {}
         for scenario in scenarios:
             base = self._base_of(scenario)
             if scenario.awaits_network:
                 bases[id(base)] = base
                 if scenario.adapted_to:
-                    sides[id(base), scenario.adapted_to] = scenario
+                    sides[id(base), scenario.game.rules.version, scenario.adapted_to] = scenario
         untrained = [base for base in bases.values() if not self.kept(base)]
         are_adapted = [bool(self._nearest(base) or self._other_count(base)) for base in untrained]
         seconds = sum(self._with_check(self.seconds_for(is_adapted=each)) for each in are_adapted)
@@ -84,6 +84,13 @@ class Trainer:
         seconds += later_sides * self.seconds_for(is_adapted=True) if bases else 0
         is_first = not all(are_adapted)
         return PlannedTraining(seconds, is_first, self._is_brief) if seconds else None
+
+    def start_from(self, scenarios: Sequence[Scenario], network_file: bytes, run: PlayerStore) -> None:
+        """Make the players of the first scenario in an earlier run the base of all, whatever their rules."""
+        base = scenarios[0]
+        self._bases |= {(scenario.game.rules.version, scenario.players): base for scenario in scenarios}
+        kept = run.read(_key(base))
+        self._remember(_key(base), Players(network_file, kept.check if kept else None))
 
     def keep_in(self, run: PlayerStore) -> None:
         """From now on, keep in the run every network that it is given."""

@@ -34,6 +34,11 @@ def networks(result):
     return {stored.name: folder.scenario_of(stored).seats[0].network for stored in folder.manifest.scenarios}
 
 
+def networks_of(result):
+    scenario = RunFolder.open(result.folder).scenario()
+    return read_networks(scenario.seats[0].network_file, scenario.game.name)
+
+
 def figures(result):
     return {key: value for key, value in result.summary.items() if key != "timing"}
 
@@ -43,7 +48,7 @@ def test_the_first_study_trains_and_the_next_finds_the_players(player_cache, tra
     assert [(training.start, training.total_seconds) for training in trainings] == [((), TRAIN_SECONDS)]
     assert figures(first) == figures(second)
     assert first.summary["games"] == 200
-    assert len(read_networks(RunFolder.open(first.folder).scenario().seats[0].network_file, "pig")) == 4
+    assert len(networks_of(first)) == 4
 
 
 def test_training_depends_on_neither_the_seed_nor_the_threads():
@@ -152,6 +157,24 @@ def test_a_further_player_count_adapts_the_players_of_the_first(trainings):
     first, further = (next(each for each in trainings if each.scenario.players == count) for count in (2, 4))
     assert not first.start and len(further.start) == 4
     assert further.seconds < first.seconds / 3
+
+
+def test_two_versions_of_the_rules_are_compared_by_players_of_equal_training(
+    player_cache, trainings, game_file
+):
+    before = balance.simulate(game=game_file(), out="before", **SMALL)
+    longer = game_file("def is_over(game, pack):\n    return max(game.points) >= 2 * pack.goal\n")
+    balance.simulate(game=longer, out="after", **SMALL | {"seed": 2})
+    result = balance.compare("before", "after", quiet=True)
+    sides = trainings[2:]
+    assert [side.scenario.game.source.code == longer.read_text() for side in sides] == [False, True]
+    assert {(side.seconds, side.seed, side.player(side.start).network) for side in sides} == {
+        (sides[0].seconds, sides[0].seed, sides[0].player(networks_of(before)).network)
+    }
+    assert result.summary["paired"]
+    assert result.summary["changes"][0]["rounds_change"]["value"] > 1
+    assert figures(balance.resume(result.folder, quiet=True)) == figures(result)
+    assert len(trainings) == 4
 
 
 def test_jobs_that_travel_as_they_do_to_a_cluster_give_the_same_players(monkeypatch):

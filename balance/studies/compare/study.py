@@ -190,24 +190,30 @@ def _resolution(baseline: Scenario, games: int) -> str:
 
 def _compare_runs(request: Request[Options], runs: TwoRuns) -> Result:
     """Set two runs' figures side by side. Their rows, if any, stand in for the games of a change."""
-    options, run = request.options, Run(request, runs.game)
-    rows, scenarios = runs.rows(run.progress.compiling), runs.sides.scenarios
+    options, run, plays_again = request.options, Run(request, runs.game), runs.needs_equal_players
+    sides = runs.with_equal_players(run.trainer) if plays_again else runs.sides
+    rows, scenarios = {} if plays_again else runs.rows(run.progress.compiling), sides.scenarios
+    has_games = plays_again or bool(rows)
     require(
-        bool(rows) or not (options.goal or options.doubt),
+        has_games or not (options.goal or options.doubt),
         "--goal and --doubt need two runs that kept their rows, with --keep-rows.",
     )
     games = min(scenario.default_games(_GAMES // _CHECK_DIVISOR) for scenario in scenarios.values())
-    games = max(2, min(games, *(batch.games for batch in runs.sides.batches.values())))
+    games = max(2, min(games, *(batch.games for batch in sides.batches.values())))
     cards, ranker = (
         _edited_cards(run, scenarios, games * _CHECK_DIVISOR),
-        _ranker(run, runs.sides, options.goal, games),
+        _ranker(run, sides, options.goal, games),
     )
-    if rows:
-        pairing = "paired" if runs.sides.is_paired else "unpaired, since their seeds differ"
+    if has_games:
+        pairing = "paired" if sides.is_paired else "unpaired, since their seeds differ"
+        again = list(sides.batches.values()) if plays_again else []
         plan = run.plan(
             f"{runs.paths[0]} against {runs.paths[1]}, {pairing}",
-            flat(check_batches(scenarios, run.seed, games)) + cards.batches + ranker.planned,
-            "Those games only check the headline finding",
+            again + flat(check_batches(scenarios, run.seed, games)) + cards.batches + ranker.planned,
+            "Both are played again, by players who have trained equally"
+            if plays_again
+            else "Those games only check the headline finding",
+            affordable=0,  # Each run has settled who plays it.
         )
     else:
         plan = run.plan(
@@ -218,25 +224,25 @@ def _compare_runs(request: Request[Options], runs: TwoRuns) -> Result:
         )
     if options.dry_run:
         return plan
-    side_by_side = runs.side_by_side()
+    side_by_side = None if plays_again else runs.side_by_side()
     with run.recording(
         "runs", runs=[folder.shown_path.as_posix() for folder in runs.folders.values()]
     ) as own:
-        for name, folder in runs.folders.items():
+        for name, folder in () if plays_again else runs.folders.items():
             own.adopt(name, folder)
         if side_by_side:
             own.keep_evidence(side_by_side, _SIDE_BY_SIDE)
-        if not rows:
+        if not has_games:
             return run.finish()
-        played = run.reduce_stored(runs.sides.reductions, rows)
+        played = run.play(sides.reductions) if plays_again else run.reduce_stored(sides.reductions, rows)
         found = [
             ChangeEvidence(
                 name=name,
-                is_other_contest=runs.sides.is_other_contest(name),
+                is_other_contest=sides.is_other_contest(name),
                 figures=figures,
                 reworded=_reworded(scenarios, name),
             )
-            for name, figures in runs.sides.figures(played).items()
+            for name, figures in sides.figures(played).items()
         ]
         return run.finish(*_checked(run, found, ranker, cards, sweeps=()))
 

@@ -11,6 +11,7 @@ from balance_reports.sections.seats import BY_LOT
 from balance_reports.stats.estimates import FEW_GAMES
 
 MORE_GAMES = more_games("Play more games before you decide anything.", "--games sets how many.")
+UNCHECKED = "It was not checked with stronger or weaker players."
 
 _LUCK = (
     "The small figures in tables, and the whiskers and bands in charts, show how far the luck of the games "
@@ -49,7 +50,7 @@ def new_report(
         f"{info.title}: {question}",
         subtitle or info.description,
         trust=Statement(
-            "It was not checked with stronger or weaker players.",
+            UNCHECKED,
             f"{who} played these games, and people may differ.",
         ),
         caveat=game.caveat(info),

@@ -1,11 +1,13 @@
 """What a report says of how good the players of a user's game are."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from balance_reports.evidence.checks import CHALLENGER, LOOK_AHEAD, PlayersCheck, Rival, SkillEvidence
 from balance_reports.page.numbers import hedged, percent, shown
 from balance_reports.page.prose import counted, listed, upper_first
 from balance_reports.page.report import Report, Statement
+from balance_reports.sections.basis import UNCHECKED
 
 # A player is barely better than chance within this fraction of the way from an equal share to winning every
 # game.
@@ -17,6 +19,7 @@ _NO_TALK = (
     "But these players cannot talk or plan as a side, and they forget earlier votes and choices, so a side "
     "that wins by deduction may do far better with people."
 )
+_STRONGEST_FOUND = "No clearly stronger player was found, but the answer was not checked with weaker ones."
 _TRY_LEARNED = "--strategy learned would show which."
 
 
@@ -45,6 +48,8 @@ def add_players_check(report: Report, check: PlayersCheck, name: str, seated: st
     if check.verdict == "beaten" and not seated:
         report.warnings.append(f"Warning: these players can be beaten. {line}")
     else:
+        if report.trust.sentence == UNCHECKED and not check.is_never_won:
+            report.trust = replace(report.trust, sentence=_STRONGEST_FOUND)
         report.trust = report.trust.plus(line)
     again = f"'{name}' was beaten at first, so it trained on and was measured afresh. " * check.has_trained_on
     report.basis["The players' strength"] = (

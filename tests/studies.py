@@ -14,6 +14,7 @@ from balance_reports.page import drawing
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 CLANS = Path(__file__).parent / "kit/clans/clans.py"
+DYKE = Path(__file__).parent / "kit/dyke.py"
 RHINO = {"game": "rhino-hero"}
 SHORT = {"players": 2, "objectives": "short"}
 SMALL = {
@@ -37,6 +38,11 @@ SMALL = {
         {**RHINO, "players": 2, "strategy": "balanced", "games": 100, "since": "none"},
     ),
     "factions": ("factions", [], {"game": CLANS, "strategy": "eager", "set": "bite=8", "games": 3000}),
+    "difficulty": (
+        "difficulty",
+        [],
+        {"game": DYKE, "strategy": "keen", "goal": "wins=55%..65%", "games": 600},
+    ),
     "components": ("components", [], {**SHORT, "games": 200}),
 }
 

@@ -11,7 +11,7 @@ from balance.runs.run import Run
 from balance.runs.store.folder import RunFolder
 from balance.runs.studies import STUDIES
 from tests.advice.reading import RACE, passages
-from tests.studies import CLANS, EXAMPLES
+from tests.studies import CLANS, DYKE, EXAMPLES
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
@@ -41,6 +41,7 @@ RUNS = {
     f"tune {OWN} --strategy slow.toml --games 3000": {"simulate"},
     f"checkup {OWN} --set head_start=[9,0] --strategy slow.toml --games 200": {"fairness"},
     f"train {OWN} --games 64": set(),
+    f"difficulty --game {shlex.quote(DYKE.as_posix())} --level hard --set paint=4 --strategy keen": set(),
     f"length {ISLAND} --games 2": set(),
     f"twists {ISLAND} --objectives short --twists paid_dice --games 2": set(),
     f"collapse {RHINO} --players 5 --games 2": set(),

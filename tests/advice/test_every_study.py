@@ -8,7 +8,7 @@ import balance
 from balance.runs.studies import STUDIES
 from tests.advice.reading import RACE, claims, estimates, passages, walk
 from tests.kit.games import HARBOUR
-from tests.studies import CLANS
+from tests.studies import CLANS, DYKE
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
@@ -21,6 +21,7 @@ NO_CHOICE = OWN | {"set": "sprint=0"}
 SOLO = OWN | {"players": 1}
 CARDS = {"game": HARBOUR, "players": 2}
 DEALT = {"game": CLANS, "strategy": "eager"}
+CO_OP = {"game": DYKE, "strategy": "keen"}
 SEATS = {"goal": "seats", "vary": "head_start"}
 PAIR = {"twists": "paid_dice,free_bonus"}
 LOG_HEADING = "players,hand,storeys,ending\n"
@@ -74,6 +75,7 @@ TINY = {
         OWN | {"goal": "rounds=5..6", "vary": "rounds", "games": 8},
     ),
     "clans by three games": ("factions", [], DEALT | {"games": 3}),
+    "a co-op by two games": ("difficulty", [], CO_OP | {"goal": "wins=55%..65%", "games": 2}),
     "a match of one seed": ("tournament", ["eager", "idle"], OWN | {"games": 1}),
     "a ladder of two seeds": (
         "tournament",
@@ -153,6 +155,13 @@ DEGENERATE = {
         DEALT | {"set": "clans.wolf.pips=200", "games": 300},
         "Wolf is too strong.*Weaken Wolf",
     ),
+    "a co-op never won": (
+        "difficulty",
+        [],
+        CO_OP | {"set": "height=-9", "games": 40},
+        "Nobody won.*Find out",
+    ),
+    "a co-op always won": ("difficulty", [], CO_OP | {"set": "height=99", "games": 40}, "very easy.*harder"),
     "a clean sweep": (
         "tournament",
         ["idle", "eager"],

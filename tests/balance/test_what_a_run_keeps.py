@@ -14,7 +14,7 @@ import balance
 from balance.kit import _spec as spec
 from balance.runs.studies import STUDIES
 from tests.kit.games import HARBOUR
-from tests.studies import CLANS, EXAMPLES, RHINO
+from tests.studies import CLANS, DYKE, EXAMPLES, RHINO
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
@@ -132,6 +132,7 @@ def test_the_stored_game_is_played_again_after_an_edit(cli, desk, tmp_path):
 @pytest.mark.parametrize("study", [name for name, study in STUDIES.items() if not study.game])
 def test_a_report_executes_none_of_the_game(cli, study, monkeypatch):
     own = {"compare": {"with_": "rounds=5"}, "tune": {"games": 600}, "train": {"games": 200}}.get(study, {})
-    first = getattr(balance, study)(game=CLANS if study == "factions" else HARBOUR, **SMALL | own, out="run")
+    games = {"factions": {"game": CLANS}, "difficulty": {"game": DYKE, "strategy": "keen"}}
+    first = getattr(balance, study)(**SMALL | own | games.get(study, {"game": HARBOUR}), out="run")
     monkeypatch.setattr(spec, "spec_of", lambda _: pytest.fail("The game was loaded."))
     assert balance.report("run").summary == first.summary

@@ -93,11 +93,9 @@ class OwnRoster(Roster):
             player = found[name].with_weights({"rollouts": float(PASSES)})
             found[name] = player.model_copy(update={"is_trained_by_study": True})
         found.setdefault(DEFAULT, found[LEARNED].named(DEFAULT))
-        # The scores of a file's strategy have no known scale, so they cannot say which moves are close.
-        errors = {"lapses": _NOVICE_LAPSES} if DEFAULT in self.kernels else {"slip": _NOVICE_SLIP}
         return found | {
             SEARCH: found[SEARCH].with_weights({"rollouts": float(_ROLLOUTS)}),
-            NOVICE: found[DEFAULT].with_weights(errors).named(NOVICE),
+            NOVICE: novice_of(found[DEFAULT]),
         }
 
     def strategy(self, name: str, *, plain: bool = False) -> Strategy:
@@ -177,6 +175,13 @@ class OwnRoster(Roster):
         """How a network of format 1 observes the game."""
         observer = with_win_chances(OBSERVER, self.definition.functions.winning)
         return replace(observer, names=self._valuing_layout.names)
+
+
+def novice_of(player: Strategy) -> Strategy:
+    """The player with a beginner's mistakes."""
+    # The scores of a file's strategy have no known scale, so they cannot say which moves are close.
+    errors = {"slip": _NOVICE_SLIP} if player.kernel == LEARNED else {"lapses": _NOVICE_LAPSES}
+    return player.with_weights(errors).named(NOVICE)
 
 
 def _is_valuing(seat: Strategy) -> bool:

@@ -1,0 +1,1 @@
+"""The study `difficulty`, with the search that only it uses."""

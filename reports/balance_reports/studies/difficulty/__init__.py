@@ -1,0 +1,1 @@
+"""The evidence and the report of `difficulty`."""

@@ -103,5 +103,5 @@ def redrawn(probe: HeadlineProbe, group: str, number: int, seed: int, games: int
             setups[id(scenario.setup)] = scenario.replace(pack=pack).setup
         name = f"doubt-{group.replace(' ', '_') or 'all'}-{number}-{index}"
         changed = replace(scenario, setup=setups[id(scenario.setup)])
-        found[batch] = replace(batch, name=name, scenario=changed, seed=seed, games=games)
+        found[batch] = replace(batch, name=name, scenario=changed, seed=seed, games=games, sampled_games=0)
     return found

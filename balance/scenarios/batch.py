@@ -11,6 +11,7 @@ GAMES_AND_SEATS = ("games", "seats")  # Most studies need these tables of rows.
 TAKINGS, MOVES, STANDINGS = TRACED = "takings", "moves", "standings"
 # This table weights the trials of some pieces, so that they count as they would among all.
 WEIGHTS = "weights"
+SAMPLED = TAKINGS, STANDINGS
 _MAX_CHECKED = 50
 _TRACING_SECONDS = 0.3e-6  # It takes about this long to trace a move and to reduce its rows.
 _MAX_TRACED_MOVES = 400_000  # A chunk of traced games has about this many moves at most.
@@ -26,6 +27,8 @@ class Batch:
     tables: tuple[str, ...] = ()
     on_trial: tuple[str, ...] = ()  # If there are any ids here, each game has trials of some of those pieces.
     trials_a_game: int = 1  # A game has at most this many trials.
+    # So many of the first games also have the tables of `SAMPLED`, which a run never stores.
+    sampled_games: int = 0
 
     @property
     def trials(self) -> int:
@@ -43,17 +46,21 @@ class Batch:
         The two halves of a trial take about as long as a game.
         """
         playing = (1 + (self.trials_a_game if self.on_trial else 0)) * self.scenario.seconds_per_game
-        return playing + self._traced_moves * _TRACING_SECONDS
+        return playing + self.is_traced * self.tracing_seconds
 
     @property
     def is_traced(self) -> bool:
         return any(table in TRACED for table in self.tables)
 
     @property
-    def _traced_moves(self) -> int:
-        """Roughly how many moves of each game are traced."""
+    def tracing_seconds(self) -> float:
+        """Roughly how much longer a game takes if it is traced."""
+        return self._moves_per_game * _TRACING_SECONDS
+
+    @property
+    def _moves_per_game(self) -> int:
         costs = self.scenario.costs
-        return self.is_traced * (costs.decisions_per_seat * self.scenario.players + costs.forced_moves)
+        return costs.decisions_per_seat * self.scenario.players + costs.forced_moves
 
     def tables_made(self, *, keep_rows: bool) -> tuple[str, ...]:
         """The tables to make. A run that keeps its rows has all of the game's, whichever the study needs."""
@@ -65,7 +72,7 @@ class Batch:
     @property
     def chunk_games(self) -> int:
         games = self.scenario.chunk_games // self.trials_a_game
-        return max(1, min(games, _MAX_TRACED_MOVES // self._traced_moves) if self.is_traced else games)
+        return max(1, min(games, _MAX_TRACED_MOVES // self._moves_per_game) if self.is_traced else games)
 
     @property
     def checked_games(self) -> int:

@@ -15,11 +15,12 @@ from pydantic import ConfigDict, TypeAdapter
 from balance.runs.engine.games import Engine, OnCompile
 from balance.runs.engine.traces import TracingEngine
 from balance.runs.engine.trials import TrialEngine
-from balance.scenarios.batch import Batch, Chunk
+from balance.scenarios.batch import SAMPLED, Batch, Chunk
 from balance.scenarios.reduction import Reduction
 from balance.scenarios.scenario import Scenario
 from balance_reports.evidence.figures import ScenarioRows
 from balance_reports.evidence.model import merge
+from balance_sim.core.errors import GameStoppedError
 from balance_sim.ruleset import Columns, Labels
 
 _MAX_GAMES_HELD = 200_000  # A job reduces its rows before it has those of more games than this.
@@ -137,8 +138,10 @@ class Task:
             parts = []
             for chunk in batch.chunks(self.chunk_games, before, last_game):
                 parts.append(_play(batch, engine, chunk.first_game, chunk.games, keep_rows=True))
-                files[chunk] = {table: _parquet(frame) for table, frame in parts[-1].items()}
-            tables = {table: pl.concat(part[table] for part in parts) for table in parts[0]}
+                kept = batch.tables_made(keep_rows=True)
+                files[chunk] = {table: _parquet(frame) for table, frame in parts[-1].items() if table in kept}
+            names = dict.fromkeys(table for part in parts for table in part)
+            tables = {table: pl.concat(part[table] for part in parts if table in part) for table in names}
         else:
             tables = _play(batch, engine, before + 1, last_game - before, keep_rows=False)
         scenario = batch.scenario
@@ -163,10 +166,27 @@ def _play(
     tables = batch.tables_made(keep_rows=keep_rows)
     if isinstance(engine, TrialEngine):
         return to_frames(engine.trials(batch.seed, first_game, games), tables)
-    if isinstance(engine, TracingEngine):
+    if isinstance(engine, TracingEngine) and first_game <= batch.sampled_games:
+        return _play_with_sample(batch, engine, range(first_game, first_game + games), tables)
+    if isinstance(engine, TracingEngine) and batch.is_traced:
         results, traced = engine.tables(batch.seed, range(first_game, first_game + games), tables)
         return frames(batch.scenario, results, first_game, tables) | to_frames(traced, tables)
     return frames(batch.scenario, engine.play(batch.seed, first_game, games), first_game, tables)
+
+
+def _play_with_sample(
+    batch: Batch, engine: TracingEngine, numbers: range, tables: Collection[str]
+) -> dict[str, pl.DataFrame]:
+    """Trace those of the games that are in the batch's sample, and play the rest plainly."""
+    sampled = numbers[: batch.sampled_games + 1 - numbers[0]]
+    try:
+        results, traced = engine.tables(batch.seed, sampled, SAMPLED)
+    except GameStoppedError as error:  # A user's `score` need not work until the game is over.
+        results = engine.play(batch.seed, numbers[0], len(sampled))
+        traced = {"untraced": {"game": np.array(numbers[:1]), "why": Labels(np.zeros(1), [str(error)])}}
+    if rest := len(numbers) - len(sampled):
+        results = np.concatenate([results, engine.play(batch.seed, sampled[-1] + 1, rest)])
+    return frames(batch.scenario, results, numbers[0], tables) | to_frames(traced, traced)
 
 
 def _parquet(frame: pl.DataFrame) -> bytes:
@@ -178,4 +198,4 @@ def _parquet(frame: pl.DataFrame) -> bytes:
 def _engine(batch: Batch, on_compile: OnCompile) -> Engine:
     if batch.on_trial:
         return TrialEngine(batch.scenario, batch.on_trial, on_compile, batch.trials_a_game)
-    return (TracingEngine if batch.is_traced else Engine)(batch.scenario, on_compile)
+    return (TracingEngine if batch.is_traced or batch.sampled_games else Engine)(batch.scenario, on_compile)

@@ -5,9 +5,9 @@
 `moves` has a row for each decision: `game`, `seat`, `round` and `kind`, which may be empty.
 
 `standings` follows each game twice: by its rounds, and by tenths of its moves. A row has `game`, `is_round`,
-the `stage` that has just ended, and each seat's `score_N` and `chance_N`, with an average seat's `part_N`.
-Stage 0 is the start, and a game's last row is its end. A higher score is better, and a chance that no network
-gave is NaN.
+the `stage` that has just ended, the `moves` so far, and each seat's `score_N` and `chance_N`, with an average
+seat's `part_N`. Stage 0 is the start, and a game's last row is its end. A higher score is better, and a
+chance that no network gave is NaN.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -131,7 +131,8 @@ class TracingEngine(Engine):
             "chance": chances,
             "part": standings["parts"][last, : self._parts] * has_begun / players,
         }
-        return {"game": games, "stage": stages} | {
+        moves = last + 1 - starts[np.searchsorted(rows[starts], games)]
+        return {"game": games, "stage": stages, "moves": moves} | {
             f"{name}_{number}": column
             for name, values in columns.items()
             for number, column in enumerate(values.T, start=1)

@@ -202,6 +202,7 @@ class GameMeasures:
     contest: Contest = EACH_FOR_ITSELF
     # These are the shares of a figure's named values, such as a game's endings.
     value_shares: Figures = field(default_factory=dict)
+    dealt: tuple[str, ...] = ()  # These columns of the seats' rows hold the factions that were dealt.
 
     def win_figures(self, players: int) -> dict[str, Figure]:
         """The figures that say who wins: a co-op's rate, the sides' shares, and the seats' if they differ."""

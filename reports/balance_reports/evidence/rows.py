@@ -30,6 +30,27 @@ def _by_network(values: NDArray[np.float64], played_by: NDArray[np.int64], netwo
     return Sample.of_values(values[known]).split_into(parts)
 
 
+def grouped_samples(
+    keys: NDArray[Any], values: NDArray[np.float64], games: NDArray[Any], networks: int
+) -> dict[int, Sample]:
+    """The sample of the values that have each key, which is from 0 up. `games` has each value's game."""
+    known = ~np.isnan(values)
+    cells, values = keys[known] * networks + games[known] % networks, values[known]
+    size = networks * (int(keys.max(initial=0)) + 1)
+    counts, totals, squares = (
+        np.bincount(cells, weights, size).reshape(-1, networks) for weights in (None, values, values**2)
+    )
+    return {
+        key: Sample(
+            int(counts[key].sum()),
+            float(totals[key].sum()),
+            float(squares[key].sum()),
+            tuple(zip(counts[key].tolist(), totals[key].tolist(), strict=True)) if networks > 1 else (),
+        )
+        for key in np.flatnonzero(counts.sum(axis=1)).tolist()
+    }
+
+
 @dataclass(frozen=True)
 class Rows:
     """The tables of some consecutive games of one scenario, in memory and in the games' order."""

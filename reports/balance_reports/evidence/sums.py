@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from operator import not_
 from typing import Any, Self
 
 import polars as pl
 from pydantic import Field
 
+from balance_reports.evidence.course import Course, merged_courses
 from balance_reports.evidence.model import Mergeable, merge
 from balance_reports.evidence.rows import NETWORK, Query, Rows, sample_of
 from balance_reports.stats.estimates import Sample
@@ -45,12 +47,18 @@ class Sums(Mergeable):
     tallies: list[Tally] = Field(default_factory=list)
     # Samples are keyed by name, and then by seat or round.
     samples: dict[str, dict[int, Samples]] = Field(default_factory=dict)
+    course: Course | None = Field(None, exclude_if=not_)  # This is of the first games, if they were traced.
+    untraced: str = Field("", exclude_if=not_)  # If the rules failed in a trace, this says how.
 
     def merge(self, later: Self) -> Self:
         samples = {
             name: dict(sorted(groups.items())) for name, groups in merge(self.samples, later.samples).items()
         }
-        return self.merge_fields(later, "tallies", games=self.games + later.games, samples=samples)
+        games, course = self.games + later.games, merged_courses(self.course, later.course)
+        untraced = self.untraced or later.untraced
+        return self.merge_fields(
+            later, "tallies", games=games, samples=samples, course=course, untraced=untraced
+        )
 
     def overall(self, name: str) -> Samples:
         return self.samples[name][_ALL]

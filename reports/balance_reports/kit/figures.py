@@ -57,7 +57,10 @@ def measures_of(declared: Sequence[FigureInfo], contest: Contest = EACH_FOR_ITSE
         )
 
     shares = {name: share for name, share in _value_shares(declared).items() if name not in figures}
-    return GameMeasures(figures, solo_figures, profile, sums=sums, contest=contest, value_shares=shares)
+    dealt = tuple(figure.name for figure in declared if figure.is_dealt)
+    return GameMeasures(
+        figures, solo_figures, profile, sums=sums, contest=contest, value_shares=shares, dealt=dealt
+    )
 
 
 def _value_shares(declared: Sequence[FigureInfo]) -> dict[str, Figure]:

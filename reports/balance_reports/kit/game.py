@@ -11,6 +11,7 @@ from balance_reports.evidence.figures import GameMeasures
 from balance_reports.evidence.rows import quantile
 from balance_reports.evidence.scenario_info import FigureInfo, ScenarioInfo
 from balance_reports.evidence.sums import Sums
+from balance_reports.kit.course import add_course
 from balance_reports.kit.factions import add_factions, reword_for_chosen
 from balance_reports.kit.figures import WON, losses_by, measures_of, shares_of
 from balance_reports.kit.parts import add_parts
@@ -64,6 +65,7 @@ def _simulate(
     report.key_figures += [
         KeyFigure(brief(found[name]), lower_first(figures[name].label)) for name in own[:_MAX_KEY_FIGURES]
     ]
+    add_course(report, sums, declared, info)
     _add_figures(report, sums, {figures[name].label: estimate for name, estimate in found.items()})
     for figure in declared:
         if figure.is_dealt:

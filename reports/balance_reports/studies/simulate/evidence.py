@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from balance_reports.evidence.course import Course, course_of
 from balance_reports.evidence.figures import (
     GameMeasures,
     ScenarioRows,
@@ -12,6 +13,7 @@ from balance_reports.evidence.figures import (
     win_shares,
 )
 from balance_reports.evidence.goals import Totals
+from balance_reports.evidence.model import Evidence
 from balance_reports.evidence.sides import side_sums
 from balance_reports.evidence.sums import Sums, ungrouped
 from balance_reports.stats.estimates import Estimate
@@ -31,8 +33,22 @@ def sums_of(rows: ScenarioRows) -> Sums:
     }
     sides = side_sums(rows) if rows.contest.sides else Sums()
     return Sums(
-        games=rows.games, tallies=own.tallies + sides.tallies, samples=samples | own.samples | sides.samples
+        games=rows.games,
+        tallies=own.tallies + sides.tallies,
+        samples=samples | own.samples | sides.samples,
+        course=course_of(rows, game.contest, game.dealt),
+        untraced=next(iter(rows.tables["untraced"]["why"]), "") if "untraced" in rows.tables else "",
     )
+
+
+class RunawayEvidence(Evidence):
+    course: Course | None  # There is none if the games could not be scored as they went.
+    batch: str
+
+
+def course_sums(rows: ScenarioRows) -> Sums:
+    """The course of traced games, with no other sums."""
+    return Sums(games=rows.games, course=course_of(rows, rows.contest, rows.measures.dealt))
 
 
 def headline_figures(game: GameMeasures, totals: Totals, players: int) -> dict[str, Estimate]:

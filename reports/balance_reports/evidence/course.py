@@ -26,7 +26,7 @@ EVERYONE, WINNERS, OTHERS = "all", "winners", "others"
 CLEAR_LEAD = 0.2
 CHANCE_BINS = 10
 _MIN_MOVES = 6  # A shorter game has no course to follow.
-_MAX_STAGE = 120  # Later rounds are left out of the curves.
+MAX_STAGE = 120  # Later rounds are left out of the curves.
 _DRAWS = 20_000
 
 
@@ -80,13 +80,11 @@ class PieceUse(Mergeable):
     times: dict[str, Sample]  # This is how often an average seat took it, in each group of seats.
     edge: Sample  # This is how much more often a winner took it than another seat did.
     rounds: dict[int, int]  # This has the times that it was taken in each round.
-    first_rounds: dict[int, int]  # This has the games by the round in which it was first taken.
+    first_rounds: dict[int, Sample]  # This has the games by the round in which it was first taken.
 
     def merge(self, later: Self) -> Self:
-        counts = {
-            name: _added(getattr(self, name), getattr(later, name)) for name in ("rounds", "first_rounds")
-        }
-        return self.merge_fields(later, "takers", "times", "edge", **counts)
+        rounds = _added(self.rounds, later.rounds)
+        return self.merge_fields(later, "takers", "times", "edge", "first_rounds", rounds=rounds)
 
 
 class Course(Mergeable):
@@ -188,7 +186,7 @@ class _Stages:
             measures[CHANCES] = self._chances()
             foretold, fulfilled = self._calibration(measures[CHANCES])
         start = measures.get(CHANCES, np.zeros((len(self.stage), self.wins.shape[1])))[self.start]
-        is_drawn = (self.stage > 0) & (self.stage <= _MAX_STAGE) & self.is_long[self.game]
+        is_drawn = (self.stage > 0) & (self.stage <= MAX_STAGE) & self.is_long[self.game]
 
         def curve(values: Floats) -> dict[int, Sample]:
             return games.samples(self.stage[is_drawn], values[is_drawn], self.game[is_drawn])
@@ -237,7 +235,7 @@ class _Stages:
 
     def _lead(self, standing: Floats, clear_lead: float) -> Lead:
         games, half = self.games, standing[self.half]
-        goes_on = (np.arange(len(self.stage)) < self.end[self.game]) & (self.stage <= _MAX_STAGE)
+        goes_on = (np.arange(len(self.stage)) < self.end[self.game]) & (self.stage <= MAX_STAGE)
         goes_on &= self.counts[self.game]
         wins = self._wins_of(standing, self.game)
         is_behind = self._leaders(-half) & ~self._leaders(half)
@@ -334,13 +332,17 @@ def _uses(games: _Games, takings: pl.DataFrame, present: dict[str, Floats]) -> d
         name: games.samples(of_piece, own * present[name][of_game], of_game) for name, own in values.items()
     }
     takers = games.samples(of_piece, (times > 0).mean(axis=1), of_game)
+
+    def first_rounds(takes: NDArray[Any]) -> dict[int, Sample]:
+        return games.samples(rounds[takes].clip(1, MAX_STAGE + 1), np.ones(len(takes)), game[takes])
+
     return {
         name: PieceUse(
             takers=takers[place],
             times={group: found[group].get(place, NO_GAMES) for group in games.groups},
             edge=found["edge"].get(place, NO_GAMES),
             rounds=_counts(rounds[piece == place]),
-            first_rounds=_counts(rounds[first[of_piece == place]]),
+            first_rounds=first_rounds(first[of_piece == place]),
         )
         for place, name in enumerate(ids)
     }

@@ -1,10 +1,9 @@
 """How a user's game unfolds: its lead, its scores as they grow, and what is taken, when and by whom."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from balance_reports.evidence.course import EVERYONE, OTHERS, WINNERS, Course, PieceUse, Stages
+from balance_reports.evidence.course import EVERYONE, MAX_STAGE, OTHERS, WINNERS, Course, PieceUse, Stages
 from balance_reports.evidence.rows import quantile
 from balance_reports.evidence.scenario_info import FigureInfo, ScenarioInfo
 from balance_reports.evidence.sums import Sums
@@ -12,7 +11,7 @@ from balance_reports.page import charts
 from balance_reports.page.numbers import brief
 from balance_reports.page.prose import counted, first_few, heading
 from balance_reports.page.report import Report, Row, Section
-from balance_reports.sections.lead import add_traced_lead
+from balance_reports.sections.lead import add_calibration, add_traced_lead
 from balance_reports.sections.pieces import piece_names
 from balance_reports.sections.timeline import Timeline, shares_by_round, stages_of, timing_section
 from balance_reports.stats.estimates import FEW_GAMES, NO_GAMES, Estimate, Sample, paired_change
@@ -47,6 +46,8 @@ def add_course(report: Report, sums: Sums, declared: Sequence[FigureInfo], info:
         _add_parts(report, stages, timeline, parts)
     if course.pieces:
         _add_takings(report, course, timeline, info)
+    if stages.fulfilled:
+        add_calibration(report, stages)
 
 
 def _groups(info: ScenarioInfo) -> dict[str, str]:
@@ -132,13 +133,6 @@ def _add_parts(report: Report, stages: Stages, timeline: Timeline, parts: Sequen
     report.sections.append(_curves_section("parts_by_stage", title, note, table, names, timeline, "Points"))
 
 
-def _out_of(sample: Sample, games: Sample) -> Sample:
-    """The sample over all those games, though it may have none of them."""
-    return (
-        sample if sample.count else replace(NO_GAMES, by_network=((0, 0.0),) * len(games.by_network))
-    ).out_of(games)
-
-
 def _add_takings(report: Report, course: Course, timeline: Timeline, info: ScenarioInfo) -> None:
     games, names, labels = course.games, piece_names(info), _groups(info)
     tables = [rows for rows in info.pieces.values() if any(row["id"] in course.pieces for row in rows)]
@@ -147,7 +141,7 @@ def _add_takings(report: Report, course: Course, timeline: Timeline, info: Scena
     labels = {group: label for group, label in labels.items() if games[group].count}
 
     def times(use: PieceUse, group: str) -> Estimate:
-        found = _out_of(use.times.get(group, NO_GAMES), games[group]).mean()
+        found = use.times.get(group, NO_GAMES).out_of(games[group]).mean()
         return replace(found, low=max(0.0, found.low))
 
     table: list[Row] = [
@@ -155,7 +149,7 @@ def _add_takings(report: Report, course: Course, timeline: Timeline, info: Scena
             "id": piece,
             "name": names[piece],
             "does": texts[piece],
-            "seats": _out_of(use.takers, games[EVERYONE]).share(),
+            "seats": use.takers.out_of(games[EVERYONE]).share(),
             **{group: times(use, group) for group in dict.fromkeys([EVERYONE, *labels])},
             "usual_round": quantile(use.rounds, 0.5) if use.rounds and timeline.is_by_round else None,
         }
@@ -189,7 +183,7 @@ def _add_takings(report: Report, course: Course, timeline: Timeline, info: Scena
 def _winners_take(uses: dict[str, PieceUse], games: Sample, rows: dict[str, Row]) -> list[str]:
     if games.count < FEW_GAMES:
         return []
-    edges = {piece: paired_change(_out_of(use.edge, games)) for piece, use in uses.items()}
+    edges = {piece: paired_change(use.edge.out_of(games)) for piece, use in uses.items()}
     ahead = [piece for piece in clear_changes(edges) if edges[piece].value > 0]
     if not ahead:
         return []
@@ -201,13 +195,8 @@ def _winners_take(uses: dict[str, PieceUse], games: Sample, rows: dict[str, Row]
 
 
 def _add_timing(report: Report, course: Course, uses: dict[str, PieceUse]) -> None:
-    games = course.games[EVERYONE].count
-    rounds = {name: Counter[int]() for name in uses}
-    for name, use in uses.items():
-        for number, count in use.first_rounds.items():
-            rounds[name][max(1, number)] += count
-        rounds[name][0] = games - rounds[name].total()
-    shares = shares_by_round(rounds, quantile(course.by_round.lengths, 0.9))
+    rounds = {name: (use.first_rounds, course.games[EVERYONE]) for name, use in uses.items()}
+    shares = shares_by_round(rounds, min(MAX_STAGE, quantile(course.by_round.lengths, 0.9)))
     note = "The share of all games in which some seat has taken it by that round."
     report.sections.append(
         timing_section("first_taken", "When each card is first taken", note, shares, "card", "Taken")

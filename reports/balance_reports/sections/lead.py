@@ -25,7 +25,7 @@ from balance_reports.sections.timeline import BY_ROUND, Timeline, stages_of
 from balance_reports.stats.estimates import FEW_GAMES
 
 RUNAWAY_LEADER = "runaway_leader"
-_KNOWN = 0.8  # The winner is usually known once the leader wins this share of all the games.
+_KNOWN = 0.9  # The winner is usually known once the leader wins this share of all the games.
 _MOSTLY_LEVEL = 0.9  # If this share of the games is level at half-time, the scores do not say who leads.
 _MAX_MISJUDGED = 0.05  # Sound chances are not surely further than this from the wins, on average.
 # A leader runs away if it escapes this part of the upsets that luck alone would bring, and this share of
@@ -65,7 +65,7 @@ def measure_of(stages: Stages) -> str:
 
 
 def known_after(lead: Lead) -> int | None:
-    """The first stage from which four games in five are over or led by their winner, if most go on then."""
+    """The first stage from which nine games in ten are over or led by their winner, if most go on then."""
     games, known = lead.half_time.count, None
     for stage, wins in sorted(lead.leader_wins.items(), reverse=True):
         if wins.count - wins.total > (1 - _KNOWN) * games:
@@ -144,7 +144,7 @@ def _known_text(what: str, known: int | None, timeline: Timeline) -> str:
         last = "round" if timeline.is_by_round else "moves"
         return f"The {what} is usually in doubt until the last {last}."
     when = timeline.after(known) if known else "from the start"
-    return f"The {what} is usually known {when}: a guess made then is right in four games of five, or more."
+    return f"The {what} is usually known {when}: a guess made then is right in nine games of ten."
 
 
 def leader_note(stages: Stages, info: ScenarioInfo) -> str:
@@ -179,9 +179,6 @@ def add_traced_lead(report: Report, course: Course, info: ScenarioInfo) -> None:
         report.summary[RUNAWAY_LEADER] = answer.verdict
         report.findings += [str(answer.statement)] if answer.verdict == "problem" else []
         report.games |= {"A comeback": GameLink(lead.comeback_game)} if lead.comeback_game else {}
-    if stages.fulfilled:
-        report.summary["chances_are_calibrated"] = is_sound
-        report.sections.append(_calibration_section(stages, is_sound))
 
 
 def _unknown_leader(stages: Stages, info: ScenarioInfo) -> str:
@@ -195,7 +192,8 @@ def _unknown_leader(stages: Stages, info: ScenarioInfo) -> str:
     )
 
 
-def _calibration_section(stages: Stages, is_sound: bool) -> Section:
+def add_calibration(report: Report, stages: Stages) -> None:
+    is_sound = report.summary["chances_are_calibrated"] = is_calibrated(stages)
     step = 100 // CHANCE_BINS
     table: list[Row] = [
         {
@@ -210,7 +208,7 @@ def _calibration_section(stages: Stages, is_sound: bool) -> Section:
         "are near to what happened" if is_sound else "are not to be taken at face value"
     )
     note = "At one moment of each game, the chance that they gave the favourite is set beside how it ended."
-    return Section("calibration", title, note, table)
+    report.sections.append(Section("calibration", title, note, table))
 
 
 def runaway_answer(course: Course | None, info: ScenarioInfo, batch: str | None = None) -> Answer:

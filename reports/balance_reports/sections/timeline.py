@@ -1,7 +1,6 @@
 """What the charts of a game's course share: its stages, and the share of games that do a thing by then."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ from balance_reports.evidence.course import Course, Stages
 from balance_reports.evidence.rows import quantile
 from balance_reports.page.charts import heat_map
 from balance_reports.page.report import Row, Section
-from balance_reports.stats.estimates import Estimate, share_of
+from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample
 
 _MIN_SHARE_DRAWN = 0.02  # Rounds that a smaller share of games reach are unusual, and stay off the charts.
 _ROUNDS = range(3, 61)  # A game is followed by its rounds if it usually has this many.
@@ -55,16 +54,16 @@ def stages_of(course: Course) -> tuple[Stages, Timeline]:
     return course.by_tenth, Timeline(is_by_round=False)
 
 
-def shares_by_round(rounds: Mapping[str, Counter[int]], last: int) -> SharesByRound:
+def shares_by_round(rounds: Mapping[str, tuple[Mapping[int, Sample], Sample]], last: int) -> SharesByRound:
     """For each thing, the share of games in which it has happened by each round. The quickest come first.
 
-    `rounds` counts its games by round, with 0 for never. The shares are of all of them, so that games which
-    ended first do not make it look quick.
+    `rounds` has the games in which it happened in each round, and then all in which it could have. The shares
+    are of all of those, so that games which ended first do not make it look quick.
     """
     columns = sorted(range(last, 0, -math.ceil(last / _MAX_COLUMNS)))
     shares = {
-        name: {by: share_of(sum(games[n] for n in games if 0 < n <= by), games.total()) for by in columns}
-        for name, games in rounds.items()
+        name: {by: sum((then[n] for n in then if n <= by), NO_GAMES).out_of(games).share() for by in columns}
+        for name, (then, games) in rounds.items()
     }
     return dict(sorted(shares.items(), key=lambda item: -sum(share.value for share in item[1].values())))
 

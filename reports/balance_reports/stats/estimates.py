@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 from operator import not_
 from statistics import NormalDist
 from typing import Literal
@@ -217,7 +218,7 @@ class Sample:
 
     def out_of(self, games: "Sample") -> "Sample":
         """A copy over all those games, in which the ones that it lacks count as 0."""
-        parts = zip(games.by_network, self.by_network, strict=False)
+        parts = zip(games.by_network, self.by_network if self.count else repeat((0, 0.0)), strict=False)
         return replace(self, count=games.count, by_network=tuple((own[0], part[1]) for own, part in parts))
 
     def __add__(self, other: "Sample") -> "Sample":

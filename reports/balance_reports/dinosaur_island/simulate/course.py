@@ -15,7 +15,7 @@ from balance_reports.page.prose import counted, heading, marked
 from balance_reports.page.report import Report, Row, Section
 from balance_reports.sections import lead
 from balance_reports.sections.timeline import BY_ROUND, shares_by_round, timing_section
-from balance_reports.stats.estimates import share_of
+from balance_reports.stats.estimates import Sample, share_of
 
 
 def claim_rounds(sums: Sums) -> dict[str, Counter[int]]:
@@ -60,7 +60,14 @@ def add_objectives(report: Report, sums: Sums, info: ScenarioInfo) -> None:
 
 
 def _add_timing(report: Report, sums: Sums, rounds: dict[str, Counter[int]]) -> None:
-    shares = shares_by_round(rounds, quantile(sums.counts("games", "rounds"), 0.98))
+    claims = {
+        name: (
+            {n: Sample.of_equal(1, count) for n, count in games.items() if n},
+            Sample.of_equal(1, games.total()),
+        )
+        for name, games in rounds.items()
+    }
+    shares = shares_by_round(claims, quantile(sums.counts("games", "rounds"), 0.98))
     halfway = [next((n for n, share in by.items() if share.value >= 0.5), 0) for by in shares.values()]
     title = "No objective is claimed in even half of its games"
     if any(halfway):

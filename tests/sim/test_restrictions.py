@@ -50,6 +50,11 @@ def test_a_requirement_is_met_at_the_first_chance_or_at_every_one():
     assert times(always, "claim_die") == 0 < times(once, "claim_die")
 
 
+def test_the_islands_own_rule_has_a_seat_raise_its_security():
+    free, careful = (chosen(island("random", own_rule=own_rule)) for own_rule in (False, True))
+    assert times(careful, "secure") > 1.2 * times(free, "secure")
+
+
 def test_a_seat_with_every_move_barred_plays_as_if_none_were():
     free = island()
     kinds = tuple(f"move:{name}" for name in free.game.rules.move_kinds.names.values())

@@ -33,6 +33,7 @@ _VERBS = Verbs(
     piece_of,
     on_show,
     standing=scoring.standing,
+    narrow=game.secure_first,
 )
 
 RULESET = Ruleset(

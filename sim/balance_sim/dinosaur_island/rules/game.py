@@ -17,7 +17,7 @@ from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.objectives import claim_objectives, close_objectives, enough_claimed
 from balance_sim.dinosaur_island.rules.perks import refresh_perks, refresh_varying_perks
 from balance_sim.dinosaur_island.rules.state import OPENING, Chance, Game, Phase, Question, State, is_owed
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS, Deck
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, Deck, Effect
 
 
 @kernel
@@ -51,6 +51,19 @@ def piece_of(game: Game, pack: Components, move: int) -> int:
     if kind == Move.BUY_LEVEL_TWO:
         return pack.decks[Deck.LAB_UPGRADES].pieces[pack.level_two[target].tile]
     return NO_PIECE
+
+
+@kernel
+def secure_first(game: Game, pack: Components, moves: Moves) -> None:
+    """Leave a seat no move but to raise its security, if it can and visitors would otherwise be eaten."""
+    player, count = game.players[game.seat], 0
+    for index in range(
+        moves.count if park.uncovered_threat(game, player) > player.perks[Effect.RESCUES] else 0
+    ):
+        if kind_of(moves.codes[index]) == Move.SECURE:
+            moves.codes[count] = moves.codes[index]
+            count += 1
+    moves.count = count if count else moves.count
 
 
 @kernel

@@ -142,6 +142,10 @@ def test_the_sample_is_bounded_and_changes_no_game(monkeypatch, tmp_path):
     assert (whole["traced_games"], some["traced_games"], some["games"]) == (700, 200, 700)
     assert some["seats"] == whole["seats"]
     assert not list((tmp_path / "some").glob("standings"))
+    # Whoever builds for income is behind on points at half-time, and usually wins.
+    assert whole["half_time_leader_wins"]["high"] < 1 / 3
+    assert whole["runaway_leader"] == "undecided"
+    assert any("a poor guide to who is ahead" in finding for finding in whole["findings"])
     # A seat's income is that of the cards that it built.
     incomes = {name: row.income for name, row in table(HARBOUR).pieces.rows.items()}
     taken = sum(row["all"]["value"] * incomes[row["id"]] for row in whole["taken"])

@@ -163,4 +163,4 @@ def _last_of_tenths(trace: Trace, starts: NDArray[Any], ends: NDArray[Any]) -> N
     counts = np.diff(np.searchsorted(laps, ends), prepend=-1)
     firsts = np.searchsorted(laps, starts)
     by_laps = laps[firsts[:, None] + (counts[:, None] * np.arange(1, _TENTHS + 1) - 1) // _TENTHS]
-    return np.where(counts[:, None] >= _MIN_LAPS, by_laps, last).ravel()
+    return np.asarray(np.where(counts[:, None] >= _MIN_LAPS, by_laps, last)).ravel()

@@ -37,6 +37,10 @@ _BY_CHANCES = (
     "The leader is whoever the trained players give the best chance of winning, as judged by the next seat "
     "to choose."
 )
+_MISLEADING = (
+    "Points at half-time are a poor guide to who is ahead: whoever has most wins less than an equal share. "
+    "Early spending may pay off late, or the rules may hold the leader back."
+)
 _FORESEEN = {"games": "Games", "leader_wins": "The likelier result comes true"}
 
 
@@ -62,6 +66,13 @@ def measure_of(stages: Stages) -> str:
     if by_scores.exceeds(by_chances) or not (is_calibrated(stages) or by_chances.exceeds(by_scores)):
         return SCORES
     return CHANCES
+
+
+def _scores_mislead(stages: Stages, info: ScenarioInfo) -> bool:
+    """Whether the leader is judged on points, though it wins less often than a seat picked by lot."""
+    if measure_of(stages) != SCORES or info.contest.has_dealt_sides:
+        return False
+    return stages.leads[SCORES].half_time.share().high < 1 / (len(info.contest.sides) or info.players)
 
 
 def known_after(lead: Lead) -> int | None:
@@ -178,6 +189,7 @@ def add_traced_lead(report: Report, course: Course, info: ScenarioInfo) -> None:
         answer = runaway_answer(course, info)
         report.summary[RUNAWAY_LEADER] = answer.verdict
         report.findings += [str(answer.statement)] if answer.verdict == "problem" else []
+        report.findings += [_MISLEADING] if _scores_mislead(stages, info) else []
         report.games |= {"A comeback": GameLink(lead.comeback_game)} if lead.comeback_game else {}
 
 
@@ -225,6 +237,8 @@ def runaway_answer(course: Course | None, info: ScenarioInfo, batch: str | None 
     stages, timeline = stages_of(course)
     if not (measure := measure_of(stages)):
         return Answer(RUNAWAY_LEADER, "undecided", Statement(untold, _unknown_leader(stages, info)))
+    if _scores_mislead(stages, info):
+        return Answer(RUNAWAY_LEADER, "undecided", Statement(untold, _MISLEADING))
     lead = stages.leads[measure]
     wins = lead.half_time.share()
     yardsticks = [own.share() for own in (stages.upsets_in_race, stages.upsets_if_spliced) if own.count]

@@ -47,8 +47,8 @@ class Sums(Mergeable):
     tallies: list[Tally] = Field(default_factory=list)
     # Samples are keyed by name, and then by seat or round.
     samples: dict[str, dict[int, Samples]] = Field(default_factory=dict)
-    course: Course | None = Field(None, exclude_if=not_)  # This is of the first games, if they were traced.
-    untraced: str = Field("", exclude_if=not_)  # If the rules failed in a trace, this says how.
+    course: Course | None = Field(default=None, exclude_if=not_)  # This is of the games that were traced.
+    untraced: str = Field(default="", exclude_if=not_)  # If the rules failed in a trace, this says how.
 
     def merge(self, later: Self) -> Self:
         samples = {

@@ -8,10 +8,13 @@ import shutil
 import pytest
 
 import balance
+from balance.base.progress import Progress
 from balance.runs import trainer
 from balance.runs.engine.executor import ThreadExecutor
+from balance.runs.engine.games import Engine
 from balance.runs.store import players as store
 from balance.runs.store.folder import RunFolder
+from balance.runs.trainer import Trainer
 from balance_sim.core.errors import InputError
 from balance_strategies.network.files import read_networks
 from tests.conftest import TRAIN_SECONDS
@@ -19,6 +22,18 @@ from tests.kit.games import HARBOUR, PIG, table
 
 pytestmark = pytest.mark.usefixtures("undrawn", "cli")
 SMALL = {"strategy": "learned", "games": 200, "seed": 1, "quiet": True}
+# The right move scores a point six times in ten, and the other twice.
+ONE_CHOICE = """
+PLAYERS = 1
+class Settings:
+    right: int = 0
+    cards: Table[Card]
+def make_move(game, pack, move):
+    game.points[0] = game.roll(10) <= (6 if move == pack.right else 2)
+    game.next_seat()
+def is_over(game, pack):
+    return game.round_number > 1
+"""
 
 
 @pytest.fixture
@@ -150,6 +165,15 @@ def test_each_side_of_a_comparison_is_adapted_alike(trainings):
     assert found["baseline"] == found["goal=100"] != found["goal=30"]
     assert found["baseline@expert"] == found["baseline"]
     assert "played by" not in " ".join(RunFolder.open(result.folder).differences("goal=30"))
+
+
+@pytest.mark.slow
+def test_players_give_up_a_habit_that_an_edit_has_made_bad(game_file):
+    path, run = game_file(ONE_CHOICE), Trainer(8, Progress(quiet=True))
+    before, after = (table(path, "learned", changes=[f"right={move}"]) for move in (0, 1))
+    for side in before, after.adapted():
+        games = Engine(run.with_players(side, ThreadExecutor(2, lambda: None))).play(1, 1, 5000)
+        assert games["scores"][:, 0].mean() == pytest.approx(0.6, abs=0.025)
 
 
 def test_a_further_player_count_adapts_the_players_of_the_first(trainings):

@@ -194,7 +194,7 @@ class Skill(Check):
         least, most = self._TRIAL_SECONDS
         seconds = min(most, max(least, sum(batch.seconds for batch in self.subject.batches)))
         for seat in scenario.seats:
-            if networks := networks_in(scenario, seat):
+            if scenario.game.source and (networks := networks_in(scenario, seat)):
                 trial = PlayersTrial(scenario, networks, seconds, self.subject.fresh_seed("challenger"))
                 return seat.name.removeprefix(WITH_LOOK_AHEAD), trial.play(executor, lambda *_: None)[0]
         return "", None

@@ -1,7 +1,7 @@
-"""Trains the players of a user's game: several networks, apart from each other, in rounds of lessons.
+"""Trains a game's networks, apart from each other, in rounds of lessons.
 
-A network plays mostly against itself. So that it does not come to rely on its own habits, it also sits alone
-among its earlier selves, among the strategies of the game's file, and among random players.
+A network plays mostly against itself. So that it does not come to rely on its own habits, that of a user's
+game also sits alone among its earlier selves, among the strategies of its file, and among random players.
 """
 
 import math
@@ -18,14 +18,13 @@ from balance.runs.engine.lessons import Lesson
 from balance.scenarios.scenario import Scenario
 from balance_strategies.core.restriction import Restriction
 from balance_strategies.kit.roster import OwnRoster
-from balance_strategies.network.files import VALUING_FORMAT, format_of, networks_file, read_networks
+from balance_strategies.network.files import networks_file, read_network, read_networks, values_moves
 from balance_strategies.network.layers import Network
 from balance_strategies.roster import Strategy
 from balance_strategies.training.averaging import averaged
 from balance_strategies.training.recipe import RECIPE, Recipe
 
 NETWORKS = 4  # This many are trained apart, so that a finding that rests on one's habits shows as doubt.
-_LESSON_SECONDS = 4.0
 _EARLIER_SELVES = 6  # A network spars with no more of them, spread over its training.
 # Replicas learn less from a game than one network does, so a training has this many rounds for each of them.
 _ROUNDS_PER_REPLICA = 8
@@ -36,14 +35,15 @@ Networks = tuple[Network, ...]
 
 def networks_in(scenario: Scenario, player: Strategy) -> Networks:
     """A player's networks, if it has any that self-play can go on from."""
-    if not player.network_file or format_of(player.network_file) == VALUING_FORMAT:
-        return ()
-    return read_networks(player.network_file, scenario.game.name)
+    game, content = scenario.game, player.network_file
+    if content and game.roster.observer:
+        return (read_network(content, game.name, game.roster.observer),)
+    return read_networks(content, game.name) if content and not values_moves(content) else ()
 
 
 def plays_for_stakes(scenario: Scenario, networks: Networks) -> bool:
     """Whether the networks seek the most from their rivals, and not the win."""
-    return scenario.players > 1 and bool(networks) and not networks[0].traits["win_weight"]
+    return scenario.players > 1 and bool(networks) and networks[0].traits.get("win_weight") == 0
 
 
 def seconds_to_train_on(scenario: Scenario, games: int) -> float:
@@ -67,10 +67,8 @@ class SelfPlay:
         Strategy, ...
     ] = ()  # These have beaten the networks, and are their chief sparring partners.
     restriction: Restriction | None = None  # The networks play under this, and their rivals do not.
-
-    @property
-    def _roster(self) -> OwnRoster:
-        return cast(OwnRoster, self.scenario.game.roster)
+    # Given a lesson's round and seed, this returns the scenarios that it plays in place of `scenario`.
+    variants: Callable[[int, int], Sequence[Scenario]] | None = None
 
     @property
     def _networks(self) -> int:
@@ -94,11 +92,12 @@ class SelfPlay:
     @property
     def replicas(self) -> int:
         """A long training plays each lesson on this many seeds at once, and averages the weights."""
-        return max(1, math.isqrt(int(self.seconds / _LESSON_SECONDS / _ROUNDS_PER_REPLICA)))
+        lessons = self.seconds / self.recipe.lesson_seconds
+        return max(self.recipe.least_replicas, math.isqrt(int(lessons / _ROUNDS_PER_REPLICA)))
 
     @property
     def rounds(self) -> int:
-        return max(1, round(self.seconds / _LESSON_SECONDS / self.replicas))
+        return max(1, round(self.seconds / self.recipe.lesson_seconds / self.replicas))
 
     def _replicas_in(self, step: int) -> int:
         """Networks that begin from different random weights cannot be averaged."""
@@ -106,14 +105,14 @@ class SelfPlay:
 
     def in_steps(self, steps: int, least_batch: int) -> "SelfPlay":
         """The same training, with smaller batches if it is too short for that many steps."""
-        most, recipe = max(least_batch, self.decisions // steps), self.recipe
+        most, recipe = max(least_batch, self.decisions // (steps * self.replicas)), self.recipe
         return replace(
             self, recipe=replace(recipe, batch=min(recipe.batch, most), survey=min(recipe.survey, most))
         )
 
     def player(self, networks: Sequence[Network], about: str = "") -> Strategy:
         """`learned`, with those networks."""
-        return self._roster.for_self_play().with_network(
+        return self.scenario.game.roster.for_self_play().with_network(
             networks_file(self.scenario.game.name, networks, about)
         )
 
@@ -150,20 +149,22 @@ class SelfPlay:
                 lesson = Lesson(
                     self.scenario, network, seed, decisions, (span[0], span[1]), rivals, sparring, self.recipe
                 )
-                yield replace(lesson, restriction=self.restriction)
+                variants = self.variants(step, seed) if self.variants else ()
+                yield replace(lesson, restriction=self.restriction, variants=variants)
 
     def _rivals(self, selves: Sequence[Network]) -> list[list[Strategy]]:
         if self.rival:
             return [[self.rival]]
         if not self.scenario.contest.has_rivals(self.scenario.players):
             return []
-        if selves and plays_for_stakes(self.scenario, tuple(selves)):
-            # Weak players lose so much at a table of stakes that a network would learn to prey on them.
+        # A shipped network has had its sparring. At a table of stakes, weak players lose so much that a
+        # network would learn to prey on them.
+        if not self.scenario.game.source or plays_for_stakes(self.scenario, tuple(selves)):
             return [list(self.league)] if self.league else []
         stride = -(-len(selves) // _EARLIER_SELVES) or 1
         groups = [
             [self.scenario.strategy("random")],
-            [self.scenario.strategy(name) for name in self._roster.rules],
+            [self.scenario.strategy(name) for name in cast(OwnRoster, self.scenario.game.roster).rules],
             [self.player([network]) for network in selves[::-stride]],
         ]
         usual = [group for group in groups if group]

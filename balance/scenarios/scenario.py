@@ -32,7 +32,7 @@ from balance_sim.packs.loading import change_pack, load_pack, pack_from_json
 from balance_sim.packs.model import Model, Pack, Piece
 from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
-from balance_strategies.network.files import NETWORK_FORMAT, digest_of, format_of, read_networks
+from balance_strategies.network.files import digest_of, read_networks
 from balance_strategies.roster import EXPERT, FILE_SUFFIXES, LEARNED, MIXED, SEARCH, WITH_LOOK_AHEAD, Strategy
 
 _CHUNK_SECONDS = 1.0
@@ -128,7 +128,7 @@ class Scenario:
     def _network_counts(self) -> list[int]:
         """How many networks each file has, among the players of a user's game."""
         return [
-            len(read_networks(file, self.game.name)) if format_of(file) == NETWORK_FORMAT else 1
+            len(read_networks(file, self.game.name))
             for file in {seat.network_file for seat in self.seats if seat.network_file and self.game.source}
         ]
 

@@ -26,8 +26,7 @@ from balance.scenarios.game_spec import Part
 from balance.scenarios.reduction import Reduction
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import lone_orders_in
-from balance.studies.shared.own_training import OwnTraining
-from balance.studies.shared.training import Training, train_in
+from balance.studies.shared.training import Training
 from balance_reports.page.report import Report
 from balance_reports.studies.train.evidence import TrainEvidence, count_takings, taking_tallies
 from balance_reports.studies.train.report import train_report
@@ -81,8 +80,8 @@ def train(request: Request[Options]) -> Result:
     start = _start_of(run, scenario, is_afresh=options.afresh)
     is_afresh, scenario = scenario.awaits_network and not start.network, scenario.seated([start])
     games = run.games(round_down(_SECONDS / seconds_to_train_on(scenario, 1)))
-    training = (OwnTraining if game.source else Training)(scenario, start, games, run.fresh_seed("training"))
-    is_first = isinstance(training, OwnTraining) and not training.self_play.start
+    training = Training(scenario, start, games, run.fresh_seed("training"))
+    is_first = not training.self_play.start
     seeds = min(_MAX_SEEDS, max(_MIN_SEEDS, games // _GAMES_PER_SEED))
     orders = lone_orders_in(scenario.contest, scenario.players)
     if is_first:
@@ -97,18 +96,18 @@ def train(request: Request[Options]) -> Result:
         return [batch] if Part.PIECES in game.parts else []
 
     plan = run.plan(
-        f"{scenario.headline()}: {'about ' if game.source else ''}{training.games_played:,} games of "
+        f"{scenario.headline()}: about {training.games_played:,} games of "
         f"self-play, starting from {'nothing' if is_first else start.name}",
         match_of(start).batches * (len(training.stages) + 1) + takings_of(start) * 2,
         resolution_of(scenario, seeds),
-        [training, *([_Check(training.self_play)] if isinstance(training, OwnTraining) else [])],
+        [training, *([_Check(training.self_play)] if game.source else [])],
         judges_players=True,
     )
     if options.dry_run:
         return plan
     # Players may be kept later, and this run must still resume and repeat from nothing.
     with run.recording(scenario, games=games, afresh=is_afresh) as folder:
-        history = training.train_in(run) if isinstance(training, OwnTraining) else train_in(run, training)
+        history = training.train_in(run)
         last = max(history)
         trained, first = history.pop(last).named("trained"), start.named("start")
         folder.write(NETWORK_FILE, trained.network_file)
@@ -127,7 +126,7 @@ def train(request: Request[Options]) -> Result:
             takings=count_takings(found[takings]) if tables else None,
             wins=(played[wins[0]], played[wins[1]]) if wins else None,
         )
-        if isinstance(training, OwnTraining):
+        if game.source:
             evidence = _checked_and_kept(run, training, trained, evidence)
         return run.finish(evidence)
 
@@ -156,7 +155,7 @@ class _Check:
 
 
 def _checked_and_kept(
-    run: Run, training: OwnTraining, trained: Strategy, evidence: TrainEvidence
+    run: Run, training: Training, trained: Strategy, evidence: TrainEvidence
 ) -> TrainEvidence:
     """Check the result, and keep it as `learned` if it is better than what a study would play with."""
     scenario, self_play, check = training.scenario, training.self_play, None

@@ -21,7 +21,7 @@ from balance_strategies.core.choosing import AgentRecord
 from balance_strategies.core.restriction import Restriction
 from balance_strategies.core.user_code import Choice, modules_beside
 from balance_strategies.network.files import NETWORK_SUFFIX, digest_of, load_network, read_network
-from balance_strategies.network.layers import new_layers
+from balance_strategies.network.layers import valuing_layers
 from balance_strategies.network.observer import Observer
 
 WEIGHTS_FORMAT = 1
@@ -298,7 +298,8 @@ class Roster:
 
     def layers_of(self, content: bytes, setup: Setup) -> list[Any]:
         """A fresh `Layers` record for each network in a file."""
-        return [new_layers(read_network(content, self.game, self.require_observer()))]
+        observer = self.require_observer()
+        return [valuing_layers(read_network(content, self.game, observer), observer.questions)]
 
     def seat_networks(self, workspace: Any, seats: Sequence[Strategy], setup: Setup) -> object:
         """Give the seats their networks in a fresh workspace. The result must live as long as that does."""

@@ -1,21 +1,22 @@
 import json
 import shutil
 
+import numpy as np
 import polars as pl
 import pytest
 
 import balance
 from balance_reports.studies.train.evidence import count_takings, taking_tallies
 from balance_strategies import roster
-from balance_strategies.network.files import network_file
+from balance_strategies.network.files import networks_file
 from balance_strategies.rhino_hero.roster import ROSTER
-from balance_strategies.training.learner import random_weights
+from balance_strategies.training.temporal_difference import untaught as untaught_network
 from tests.rows import rows_of
 from tests.studies import RHINO, outcome, writes
 
 pytestmark = pytest.mark.slow
 
-UNTAUGHT = network_file(ROSTER.game, ROSTER.observer, random_weights(ROSTER.observer, 5), "Random weights")
+UNTAUGHT = networks_file(ROSTER.game, [untaught_network(ROSTER.observer, np.random.default_rng(5))], "Random")
 
 
 @pytest.fixture(scope="module")
@@ -71,9 +72,9 @@ def test_a_strategy_that_does_not_fit_is_refused(cli, arguments, said):
 def test_a_training_goes_on_from_its_checkpoint_to_the_same_network(tmp_path, undrawn):
     options = {**RHINO, "games": 6000, "seed": 2, "quiet": True}
     whole = balance.train(**options, threads=1, out=tmp_path / "whole")
-    with writes(stop_after=4), pytest.raises(KeyboardInterrupt):
+    with writes(stop_after=3), pytest.raises(KeyboardInterrupt):
         balance.train(**options, threads=2, out=tmp_path / "stopped")
-    assert len(list((tmp_path / "stopped/checkpoints").iterdir())) == 1
+    assert len(list((tmp_path / "stopped/checkpoints").iterdir())) == 3
     resumed = balance.resume(tmp_path / "stopped", threads=3, quiet=True)
     assert (resumed.folder / "trained.npz").read_bytes() == (whole.folder / "trained.npz").read_bytes()
     assert outcome(resumed) == outcome(whole)

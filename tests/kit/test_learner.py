@@ -149,7 +149,7 @@ def test_a_lesson_frees_its_memory_as_it_ends():
     gc.disable()
     try:
         trained(table(PIG), 4000)
-        assert lessons._Pupil not in set(map(type, gc.get_objects()))
+        assert lessons._PolicyPupil not in set(map(type, gc.get_objects()))
     finally:
         gc.enable()
 

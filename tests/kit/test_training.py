@@ -2,6 +2,7 @@
 
 import shlex
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,9 +14,10 @@ from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.engine.games import Engine
 from balance.runs.self_play import SelfPlay
 from balance.runs.store.folder import RunFolder
-from balance_strategies.network.files import NETWORK_FORMAT, format_of
+from balance_strategies.network.files import values_moves
 from balance_strategies.network.layers import Matrices, Network
 from balance_strategies.training.averaging import averaged
+from balance_strategies.training.recipe import Recipe
 from tests.formats.test_networks import FORMAT_1, VILLAGE
 from tests.kit.climbs import write_climb
 from tests.kit.games import table
@@ -61,9 +63,9 @@ def test_a_longer_training_has_more_replicas_and_more_rounds(teams):
 @slow
 def test_averaged_replicas_learn_to_take_the_rocket(teams, monkeypatch):
     scenario = table(teams)
-    monkeypatch.setattr(self_play, "_LESSON_SECONDS", self_play.seconds_to_train_on(scenario, 12_000))
+    recipe = Recipe(lesson_seconds=self_play.seconds_to_train_on(scenario, 12_000))
     monkeypatch.setattr(self_play, "_ROUNDS_PER_REPLICA", 1)
-    training = SelfPlay(scenario, self_play.seconds_to_train_on(scenario, 120_000), 1, count=1)
+    training = SelfPlay(scenario, self_play.seconds_to_train_on(scenario, 120_000), 1, count=1, recipe=recipe)
     with closing(ThreadExecutor(2, lambda: None)) as executor:
         *_, networks = training.run(executor, lambda *_: None)
     seats = [training.player(networks), scenario.strategy("balanced")] * 2
@@ -73,7 +75,8 @@ def test_averaged_replicas_learn_to_take_the_rocket(teams, monkeypatch):
 
 @slow
 def test_replicas_resume_to_the_same_networks_on_any_threads(teams, tmp_path, monkeypatch):
-    monkeypatch.setattr(self_play, "_LESSON_SECONDS", self_play.seconds_to_train_on(table(teams), 1000))
+    recipe = Recipe(lesson_seconds=self_play.seconds_to_train_on(table(teams), 1000))
+    monkeypatch.setattr("balance.studies.shared.training.SelfPlay", partial(SelfPlay, recipe=recipe))
     monkeypatch.setattr(self_play, "_ROUNDS_PER_REPLICA", 1)
     options = {"game": teams, "games": 40_000, **QUIET}
     whole = balance.train(**options, threads=1, out=tmp_path / "whole")
@@ -131,6 +134,6 @@ def test_a_file_of_format_1_is_only_what_new_networks_are_measured_against():
     result = balance.train(**options, games=400)
     assert result.summary["answer"].endswith(" format1.")
     assert result.summary["start_win_share"]["value"] == pytest.approx(0.5)
-    assert format_of(file_of(result)) == NETWORK_FORMAT
+    assert not values_moves(file_of(result))
     found = balance.compare(**options, with_="cards.mill.cost=5", retune=True, tune_games=2000, games=50)
     assert "retrained" in found.summary["changes"][0]

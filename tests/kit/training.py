@@ -8,7 +8,7 @@ from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.engine.games import Engine
 from balance.runs.self_play import SelfPlay
 from balance_strategies.network.layers import Network, Traits
-from balance_strategies.training.actor_critic import random_weights
+from balance_strategies.training.learner import random_weights
 
 
 def self_play(scenario, decisions, seed=1, count=1, **options):
@@ -42,6 +42,12 @@ def untrained(scenario, **traits):
     weights = random_weights(*sizes, np.random.default_rng(0))
     traits = dict.fromkeys(Traits.__annotations__, 1.0) | {"score_weight": 0.0} | traits
     return Network(tuple(layout.position.names), tuple(layout.moves.names), weights, traits)
+
+
+def spelt(experience, entries, size):
+    """Gives a row of inputs for each decision or description, from its terms."""
+    spans = (slice(entry["first_term"], entry["end_term"]) for entry in entries)
+    return np.array([np.bincount(experience["places"][at], experience["amounts"][at], size) for at in spans])
 
 
 def player_of(scenario, *networks):

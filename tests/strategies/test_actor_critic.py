@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
-from balance.runs.engine.lessons import Lesson, _Pupil
+from balance.runs.engine.lessons import Lesson, _PolicyPupil, _Table
 from balance_sim.core.play import MAX_SEATS
 from balance_strategies.network.experience import NO_DESCRIPTION
 from balance_strategies.network.layers import GATES, OUTPUTS, POLICY_UNITS
 from balance_strategies.training import actor_critic
-from balance_strategies.training.actor_critic import Rates
 from balance_strategies.training.backward import CHUNK
+from balance_strategies.training.recipe import Rates
 from tests.kit.games import HARBOUR, table
-from tests.kit.training import finished, self_play
+from tests.kit.training import finished, self_play, spelt
 
 pytestmark = pytest.mark.slow
 
@@ -45,8 +45,8 @@ def with_bias(values):
 def batch():
     scenario = table(HARBOUR, players=PLAYERS)
     (network,) = finished(self_play(scenario, 30_000))
-    pupil = _Pupil(Lesson(scenario, network, 5, 0, (0, 1)), lambda: None)
-    pupil._play([(None, GAMES)])
+    pupil = _PolicyPupil(Lesson(scenario, network, 5, 0, (0, 1)), lambda: None)
+    pupil._play_within_limits([(_Table(), GAMES)])
     learner, traits = pupil._learner, dict(network.traits)
     learner.rewards[:GAMES] = np.random.default_rng(0).random((GAMES, OUTPUTS))
     gradient = [np.array(each, float) for each in learner.gradient(PLAYERS, traits, RATES)]
@@ -56,14 +56,10 @@ def batch():
     )
     assert len(decisions) > CHUNK
 
-    def spelt(entries, size):
-        spans = (slice(entry["first_term"], entry["end_term"]) for entry in entries)
-        return np.array([np.bincount(seen["places"][span], seen["amounts"][span], size) for span in spans])
-
-    inputs = spelt(decisions, len(layout.position.names))
+    inputs = spelt(seen, decisions, len(layout.position.names))
     for seat in range(PLAYERS):
         inputs[decisions["seat"] == seat] = inputs[decisions["seat"] == seat].cumsum(axis=0)
-    described = spelt(seen["descriptions"][: seen["description_count"]], len(layout.moves.names))
+    described = spelt(seen, seen["descriptions"][: seen["description_count"]], len(layout.moves.names))
     is_tried = options["trial"] != NO_DESCRIPTION
     assert is_tried.any()
     move_inputs = described[options["move"]] + described[options["trial"]] * is_tried[:, None]

@@ -8,11 +8,11 @@ import pytest
 from balance_sim.core.errors import InputError
 from balance_sim.core.records import Small
 from balance_strategies.dinosaur_island.roster import ROSTER as ISLAND
-from balance_strategies.network.files import network_file, read_network
+from balance_strategies.network.files import networks_file, read_network
 from balance_strategies.rhino_hero.learned import OBSERVER, Inputs
 from balance_strategies.rhino_hero.roster import ROSTER
 
-WEIGHTS = read_network(ROSTER.network, ROSTER.game, OBSERVER)
+WEIGHTS = read_network(ROSTER.network, ROSTER.game, OBSERVER).weights
 
 
 def edited(header=None, **arrays):
@@ -31,10 +31,10 @@ class Explodes:
 
 
 @pytest.mark.parametrize("roster", [ISLAND, ROSTER], ids=lambda roster: roster.game)
-def test_a_shipped_network_is_small_and_is_written_again_byte_for_byte(roster):
-    about = json.loads(np.load(io.BytesIO(roster.network))["header"].tobytes())["about"]
-    weights = read_network(roster.network, roster.game, roster.observer)
-    assert network_file(roster.game, roster.observer, weights, about) == roster.network
+def test_a_shipped_network_is_small_and_is_written_again_whole(roster):
+    network = read_network(roster.network, roster.game, roster.observer)
+    again = read_network(networks_file(roster.game, [network], ""), roster.game, roster.observer)
+    np.testing.assert_equal(again, network)
     assert len(roster.network) < 2_000_000
 
 
@@ -73,7 +73,7 @@ def test_a_file_from_before_an_input_was_added_ignores_that_input():
     class Later(Inputs, Added):
         pass
 
-    first = read_network(ROSTER.network, ROSTER.game, replace(OBSERVER, inputs=Later)).first
+    first = read_network(ROSTER.network, ROSTER.game, replace(OBSERVER, inputs=Later)).weights.first
     assert not first[0].any()
     assert np.array_equal(first[1:], WEIGHTS.first)
 

@@ -2,9 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from itertools import chain
 from typing import Any, TypeVar
 
 from balance.runs.engine.games import OnCompile
@@ -34,19 +33,6 @@ class Executor(ABC):
 
     def results(self, jobs: Iterable[Job[Done]]) -> list[Done]:
         return [result for _, result in self.in_order(jobs)]
-
-    def in_waves(self, waves: Iterable[Sequence[Job[Done]]]) -> Generator[list[Done], None, None]:
-        """Yield each wave's results. The next wave is always built and begun first, whatever the threads."""
-        pending: list[Any] = []
-        try:
-            for wave in chain(waves, [()]):
-                earlier = len(pending)
-                pending += map(self._submit, wave)
-                if earlier:
-                    results, pending = list(map(self._result, pending[:earlier])), pending[earlier:]
-                    yield results
-        finally:
-            self._cancel(pending)
 
     def _next(self, pending: deque[tuple[Job[Done], Any]]) -> tuple[Job[Done], Done]:
         result = self._result(pending[0][1])

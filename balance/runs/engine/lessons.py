@@ -1,11 +1,12 @@
-"""The job that trains one network of a user's game for a few seconds.
+"""The job that trains one network for a few seconds.
 
 It needs only the network as it stands, so a training can stop, resume or move to a cluster between any two.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,10 +21,12 @@ from balance_strategies.kit.roster import OwnRoster
 from balance_strategies.kit.symmetry import SeatTest
 from balance_strategies.kit.trying import idle_kinds
 from balance_strategies.network.experience import MAX_DECISIONS, clear_experience
-from balance_strategies.network.layers import Layers, Network, install
+from balance_strategies.network.layers import Layers, Network, install, valuing_layers
 from balance_strategies.roster import Strategy, seat_layers
-from balance_strategies.training.actor_critic import ActorCritic, Rates, compile_backward, random_weights
-from balance_strategies.training.recipe import RECIPE, Recipe
+from balance_strategies.training.actor_critic import ActorCritic
+from balance_strategies.training.learner import Learner, random_weights
+from balance_strategies.training.recipe import RECIPE, Rates, Recipe
+from balance_strategies.training.temporal_difference import TemporalDifference, untaught
 
 _FIRST_GAMES = 8  # Their length shows how many games make a step.
 _LEAST_CUT_OFF, _CUT_OFF_FACTOR = 200, 4  # A game is cut off at this many times the longest of late.
@@ -31,6 +34,7 @@ _LONGEST_KEPT = 0.98
 _LENGTH_RATE = 0.2
 # The optimisers begin afresh in each lesson, and need many steps. So a slow game has smaller batches.
 _STEP_SECONDS, _LEAST_BATCH = 0.05, 128
+_VARIANTS_PER_STEP = 4
 
 
 @dataclass(frozen=True)
@@ -45,10 +49,14 @@ class Lesson:
     sparring: float = 0
     recipe: Recipe = RECIPE
     restriction: Restriction | None = None  # The network plays under this, and its rivals do not.
+    # With any, a shipped game's network plays a few of these in each step, and not `scenario`.
+    variants: Sequence[Scenario] = ()
 
     @property
     def batch(self) -> int:
         """A step learns from about this many decisions."""
+        if self.scenario.game.roster.observer:
+            return self.recipe.batch
         costs = self.scenario.costs
         per_game = costs.seconds_per_game(self.scenario.setup) * costs.training_factor
         affordable = _STEP_SECONDS / per_game * costs.decisions_per_seat * self.scenario.players
@@ -56,30 +64,185 @@ class Lesson:
 
     def __call__(self, on_compile: OnCompile) -> tuple[Network, int]:
         """Return the network, and how many games it played."""
-        with preparing:
-            compile_backward(on_compile)
-            cast(OwnRoster, self.scenario.game.roster).layout(self.scenario.setup)
-        pupil = _Pupil(self, on_compile)
+        pupil = (_ValuingPupil if self.scenario.game.roster.observer else _PolicyPupil)(self, on_compile)
         pupil.train()
         return pupil.network(), pupil.games
 
 
-class _Pupil:
+class _Table(NamedTuple):
+    variant: int = 0
+    # This has a group of rivals, a place in it and the pupil's seat. With None, the pupil has every seat.
+    rival: tuple[int, int, int] | None = None
+
+
+_Games = Sequence[tuple[_Table, int]]  # Each table plays so many games.
+
+
+class _Pupil(ABC):
+    """A network during a lesson. A step plays some games, and learns from their experience."""
+
+    _layers: Any
+    _learner: Learner
+
     def __init__(self, lesson: Lesson, on_compile: OnCompile) -> None:
         self._lesson, self._on_compile, self._recipe = lesson, on_compile, lesson.recipe
-        scenario, self._rng = lesson.scenario, np.random.default_rng(lesson.seed)
-        self._roster, self._players = cast(OwnRoster, scenario.game.roster), scenario.players
-        self._layout, self._most_moves = (
-            self._roster.layout(scenario.setup),
-            self._roster.definition.most_moves,
+        self._variants, self._rng = lesson.variants or [lesson.scenario], np.random.default_rng(lesson.seed)
+        self._tables: dict[_Table, tuple[Engine, Buffers]] = {}
+        self._steps, self.games = max(1, round(lesson.decisions / lesson.batch)), 0
+
+    @property
+    @abstractmethod
+    def _decisions_per_game(self) -> float:
+        """These are one seat's."""
+
+    @abstractmethod
+    def _take_step(self, step: int, games: _Games, rates: Rates) -> None: ...
+
+    @abstractmethod
+    def network(self) -> Network: ...
+
+    def train(self) -> None:
+        first, last = self._lesson.span
+        for step in range(self._steps):
+            variants = self._next_variants()
+            batch = self._lesson.batch / len(variants)
+            games = [table for variant in variants for table in self._games_of(variant, step, batch)]
+            self._take_step(
+                step, games, self._recipe.rates(first + (last - first) * step / self._steps, step)
+            )
+
+    def _next_variants(self) -> list[int]:
+        if not self._lesson.variants:
+            return [0]
+        # Each variant has a table for every rival and seat, and together they would fill the memory.
+        self._tables = {table: kept for table, kept in self._tables.items() if not table.rival}
+        return list(self._rng.choice(len(self._variants), _VARIANTS_PER_STEP).tolist())
+
+    def _games_of(self, variant: int, step: int, decisions: float) -> _Games:
+        scenario = self._variants[variant]
+        sparring, seats = self._sparring_in(scenario), self._usual_seats(scenario)
+        games = min(MAX_DECISIONS // 2, decisions / (seats * self._decisions_per_game))
+        shares = {_Table(variant): 1 - sparring}
+        if sparring:
+            shares[_Table(variant, self._next_rival(step, scenario.players))] = sparring
+        return [(table, max(1, round(games * share))) for table, share in shares.items() if share]
+
+    def _sparring_in(self, scenario: Scenario) -> float:
+        return self._lesson.sparring if self._lesson.rivals and scenario.players > 1 else 0
+
+    def _usual_seats(self, scenario: Scenario) -> float:
+        """The pupil has this many seats in an average game."""
+        sparring = self._sparring_in(scenario)
+        return sparring * len(self._seats_with(scenario, 0)) + (1 - sparring) * scenario.players
+
+    def _seats_with(self, scenario: Scenario, seat: int) -> tuple[int, ...]:
+        """The pupil's seats when it spars. A challenger plays a whole side, as it does when judged."""
+        places = places_in(scenario.contest, scenario.players)
+        return next(place for place in places if seat in place) if self._lesson.sparring == 1 else (seat,)
+
+    def _next_rival(self, step: int, players: int) -> tuple[int, int, int]:
+        group = step % len(self._lesson.rivals)
+        return (
+            group,
+            int(self._rng.integers(len(self._lesson.rivals[group]))),
+            int(self._rng.integers(players)),
         )
+
+    def _new_table(self, table: _Table) -> tuple[Engine, Buffers]:
+        scenario, rival = self._variants[table.variant], table.rival
+        pupil = scenario.game.roster.for_self_play().restricted(self._lesson.restriction)
+        own = self._seats_with(scenario, rival[2] if rival else 0)
+        seats = [
+            self._lesson.rivals[rival[0]][rival[1]] if rival and seat not in own else pupil
+            for seat in range(scenario.players)
+        ]
+        engine = Engine(scenario.seated(seats), self._on_compile)
+        buffers = engine.scratch()
+        for entrant, seat in zip(buffers.workspace["search_context"]["entrants"], seats, strict=False):
+            if seat is pupil:
+                seat_layers(entrant, [self._layers])
+                entrant["is_learning"] = True
+        return engine, buffers
+
+    def _table(self, table: _Table) -> tuple[Engine, Buffers]:
+        if table not in self._tables:
+            self._tables[table] = self._new_table(table)
+        return self._tables[table]
+
+    @property
+    def _decisions(self) -> int:
+        return int(self._learner.experience["decision_count"])
+
+    def _play(self, games: _Games) -> list[NDArray[Any]]:
+        """Play into an empty record of experience, and return each table's results."""
+        learner, played = self._learner, []
+        install(self._layers, learner.weights(), learner.rows, learner.move_rows)
+        clear_experience(learner.experience)
+        for table, count in games:
+            engine, buffers = self._table(table)
+            buffers.workspace["search_context"]["experience"] = address_of(learner.experience)
+            played.append(engine.run(self._lesson.seed, self.games + 1, count, NO_TRACE, buffers)[0])
+            learner.experience["games_before"] += count
+            self.games += count
+        return played
+
+
+class _ValuingPupil(_Pupil):
+    """The network of a shipped game, which has all the inputs of the game's observer."""
+
+    _learner: TemporalDifference
+
+    def __init__(self, lesson: Lesson, on_compile: OnCompile) -> None:
+        super().__init__(lesson, on_compile)
+        with preparing:
+            TemporalDifference.compile(on_compile)
+        self._observer = observer = lesson.scenario.game.roster.require_observer()
+        self._start = lesson.network or untaught(observer, self._rng)
+        self._layers = valuing_layers(self._start, observer.questions)
+        counts = len(self._start.inputs), len(self._start.move_inputs)
+        sizes = (np.ones(count, np.float32) for count in counts)
+        self._learner = TemporalDifference(self._start.weights, *map(np.arange, counts), *sizes)
+
+    @property
+    def _decisions_per_game(self) -> float:
+        return self._lesson.scenario.costs.decisions_per_seat
+
+    def _take_step(self, step: int, games: _Games, rates: Rates) -> None:
+        learner, first = self._learner, 0
+        for (table, count), results in zip(games, self._play(games), strict=True):
+            players = self._variants[table.variant].players
+            learner.rewards[first : first + count, :players] = self._observer.rewards(results, players)[
+                :, :players
+            ]
+            first += count
+        if not step:
+            learner.measure_inputs()
+        if self._decisions:
+            learner.step(learner.gradient(self._observer.unit, rates), rates.learning)
+
+    def network(self) -> Network:
+        return self._start._replace(weights=self._learner.weights())
+
+
+class _PolicyPupil(_Pupil):
+    """The network of a user's game, which finds its own inputs, scales and limits as it goes."""
+
+    _learner: ActorCritic
+
+    def __init__(self, lesson: Lesson, on_compile: OnCompile) -> None:
+        super().__init__(lesson, on_compile)
+        scenario = lesson.scenario
+        self._roster, self._players = cast(OwnRoster, scenario.game.roster), scenario.players
+        with preparing:
+            ActorCritic.compile(on_compile)
+            self._layout = self._roster.layout(scenario.setup)
+        self._most_moves = self._roster.definition.most_moves
         self._sizes = [
             np.array(inputs.sizes, np.float32) for inputs in (self._layout.position, self._layout.moves)
         ]
         self._layers = new_records(Layers, 1)[0]
         self._layers["patience"] = self._most_moves
-        self._tables: dict[tuple[int, int, int] | None, tuple[Engine, Buffers]] = {}
-        self._seat_test, self.games = SeatTest(self._players), 0
+        self._seat_test = SeatTest(self._players)
         if lesson.network:
             self._traits = lesson.network.traits | {"sharpness": 1.0}
             self._learner = ActorCritic(*self._layout.fitted(lesson.network), *self._sizes)
@@ -93,16 +256,16 @@ class _Pupil:
         self._learner = ActorCritic(random_weights(none, none, self._rng), none, none, *self._sizes)
         self._traits = {"score_scale": 1, "sharpness": 1, "longest_game": self._most_moves}
         self._layers["tried_kinds"] = -1
-        self._play([(None, _FIRST_GAMES)])
+        self._play_within_limits([(_Table(), _FIRST_GAMES)])
         per_game = max(1, self._decisions) / _FIRST_GAMES
         games = int(np.clip(self._recipe.survey / per_game, _FIRST_GAMES, MAX_DECISIONS // 2))
-        results = self._play([(None, games)])
+        results = self._play_within_limits([(_Table(), games)])
         self._traits = first_traits(results, self._players, self._roster.definition.functions.winning)
         self._traits |= {
             "longest_game": results["moves"].max(),
             "decisions_per_game": per_game / self._players,
         }
-        self._play([(None, games)])  # The scores are now on their scale.
+        self._play_within_limits([(_Table(), games)])  # The scores are now on their scale.
         if self._decisions:
             self._learner.gradient(self._players, dict(self._traits), Rates(0, 0, 0, 0))
             self._learner.add_varying_inputs(self._layers["accumulators"])
@@ -110,91 +273,43 @@ class _Pupil:
         weights = random_weights(self._sizes[0][rows], self._sizes[1][move_rows], self._rng)
         self._learner = ActorCritic(weights, rows, move_rows, *self._sizes)
 
-    def _new_table(self, rival: tuple[int, int, int] | None) -> tuple[Engine, Buffers]:
-        """`rival` has a group, a place in it and the pupil's seat. With None, the pupil has every seat."""
-        pupil = self._roster.for_self_play().restricted(self._lesson.restriction)
-        own = self._seats_with(rival[2] if rival else 0)
-        seats = [
-            self._lesson.rivals[rival[0]][rival[1]] if rival and seat not in own else pupil
-            for seat in range(self._players)
-        ]
-        engine = Engine(self._lesson.scenario.seated(seats), self._on_compile)
-        buffers = engine.scratch()
-        for entrant, seat in zip(buffers.workspace["search_context"]["entrants"], seats, strict=False):
-            if seat is pupil:
-                seat_layers(entrant, [self._layers])
-                entrant["is_learning"] = True
-        return engine, buffers
-
-    def _seats_with(self, seat: int) -> tuple[int, ...]:
-        """The pupil's seats when it spars. A challenger plays a whole side, as it does when judged."""
-        places = places_in(self._lesson.scenario.contest, self._players)
-        return next(place for place in places if seat in place) if self._lesson.sparring == 1 else (seat,)
-
     @property
-    def _decisions(self) -> int:
-        return int(self._learner.experience["decision_count"])
+    def _decisions_per_game(self) -> float:
+        return self._traits["decisions_per_game"]
 
     @property
     def _cut_off(self) -> int:
         return int(min(self._most_moves, max(_LEAST_CUT_OFF, _CUT_OFF_FACTOR * self._traits["longest_game"])))
 
-    def _play(self, tables: Sequence[tuple[tuple[int, int, int] | None, int]]) -> NDArray[Any]:
-        """Play some games at each table, into an empty record of experience, and return their results."""
-        learner, played = self._learner, []
-        install(self._layers, learner.weights(), learner.rows, learner.move_rows)
+    def _play_within_limits(self, games: _Games) -> NDArray[Any]:
+        """Play by the traits as they stand, and return all the results."""
         for name, value in self._traits.items():
             self._layers["traits"][name] = value
-        clear_experience(learner.experience)
-        for rival, games in tables:
-            engine, buffers = self._tables[rival] = self._tables.get(rival) or self._new_table(rival)
-            buffers.state.game.cut_off = self._cut_off
-            buffers.workspace["search_context"]["experience"] = address_of(learner.experience)
-            played.append(engine.run(self._lesson.seed, self.games + 1, games, NO_TRACE, buffers)[0])
-            learner.experience["games_before"] += games
-            self.games += games
+        for table, _ in games:
+            self._table(table)[1].state.game.cut_off = self._cut_off
+        played = self._play(games)
         return np.concatenate(played) if len(played) > 1 else played[0]
 
-    def train(self) -> None:
-        lesson, recipe, traits, (first, last) = self._lesson, self._recipe, self._traits, self._lesson.span
-        sparring = lesson.sparring if lesson.rivals else 0
-        # The pupil has this many seats in an average game.
-        seats = sparring * len(self._seats_with(0)) + (1 - sparring) * self._players
-        steps = max(1, round(lesson.decisions / (batch := lesson.batch)))
-        for step in range(steps):
-            done = first + (last - first) * step / steps
-            games = min(MAX_DECISIONS // 2, batch / (seats * traits["decisions_per_game"]))
-            tables = [(None, max(1, round(games * (1 - sparring))))] if sparring < 1 else []
-            tables += [(self._next_rival(step), max(1, round(games * sparring)))] if sparring else []  # type: ignore[list-item]
-            # Among secrets, random moves would teach the network to misread its rivals.
-            if not self._layout.encoder["has_secrets"]:
-                self._layers["longest_opening"] = (
-                    recipe.opening * self._players * traits["decisions_per_game"]
-                )
-            cut_off, results = self._cut_off, self._play(tables)
-            if not self._decisions:
-                continue
-            self._note_lengths(results, cut_off, seats)
-            traits["lead_weight"] = recipe.lead_weight if traits["win_weight"] else 1.0
-            write_rewards(self._learner.rewards, results, self._players, traits)
-            rates = recipe.rates(done, step)
-            self._learner.step(self._learner.gradient(self._players, traits, rates), rates.learning)
-            self._learner.add_varying_inputs(self._layers["accumulators"])
-            traits["temperature"] = rates.entropy * traits["spread"]
-            if self._layout.has_sealed_choices and not traits["sees_seat"]:
-                self._test_seats(sum(games for rival, games in tables if not rival))
-            # Without luck or secrets, a trial is exact, and the rare one that ends the game matters most.
-            is_exact = self._layout.encoder["is_deterministic"]
-            if not (lesson.network or is_exact) and step == min(steps - 1, recipe.trying_steps):
-                self._stop_idle_trying()
-
-    def _next_rival(self, step: int) -> tuple[int, int, int]:
-        group = step % len(self._lesson.rivals)
-        return (
-            group,
-            int(self._rng.integers(len(self._lesson.rivals[group]))),
-            int(self._rng.integers(self._players)),
-        )
+    def _take_step(self, step: int, games: _Games, rates: Rates) -> None:
+        lesson, recipe, traits = self._lesson, self._recipe, self._traits
+        # Among secrets, random moves would teach the network to misread its rivals.
+        if not self._layout.encoder["has_secrets"]:
+            self._layers["longest_opening"] = recipe.opening * self._players * traits["decisions_per_game"]
+        cut_off, results = self._cut_off, self._play_within_limits(games)
+        if not self._decisions:
+            return
+        self._note_lengths(results, cut_off, self._usual_seats(lesson.scenario))
+        traits["lead_weight"] = recipe.lead_weight if traits["win_weight"] else 1.0
+        write_rewards(self._learner.rewards, results, self._players, traits)
+        self._learner.step(self._learner.gradient(self._players, traits, rates), rates.learning)
+        self._learner.add_varying_inputs(self._layers["accumulators"])
+        traits["temperature"] = rates.entropy * traits["spread"]
+        if self._layout.has_sealed_choices and not traits["sees_seat"]:
+            self._test_seats(sum(count for table, count in games if not table.rival))
+        # Without luck or secrets, a trial is exact, and the rare one that ends the game matters most.
+        is_exact = self._layout.encoder["is_deterministic"]
+        if not (lesson.network or is_exact) and step == min(self._steps - 1, recipe.trying_steps):
+            self._stop_idle_trying()
 
     def _note_lengths(self, results: NDArray[Any], cut_off: int, seats: float) -> None:
         traits, moves = self._traits, results["moves"]

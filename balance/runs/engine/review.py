@@ -13,7 +13,7 @@ from balance.runs.engine.stepping import Adviser
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.stepping import Stepper
-from balance_strategies.network.files import VALUING_FORMAT, format_of, networks_file, read_networks
+from balance_strategies.network.files import networks_file, read_networks, values_moves
 from balance_strategies.network.observer import shares_of
 from balance_strategies.network.tree import UNTRIED
 from balance_strategies.network.valuing import EVERY_MOVE
@@ -61,7 +61,7 @@ def judge_of(scenario: Scenario, number: int, moves: int) -> Judge | None:
     if not content:
         return None
     # Uncompiled, the rollouts of one game would take minutes.
-    if format_of(content) != VALUING_FORMAT:
+    if not values_moves(content):
         return _by_policy(scenario, content, number, moves) if is_compiling() else None
     observer = roster.observer or cast("OwnRoster", roster).valuing_observer
     can_forecast = (

@@ -58,7 +58,6 @@ class RunFolder:
     def __init__(self, path: Path, manifest: Manifest) -> None:
         self.path, self.manifest = path, manifest
         self.generations = ChecksummedFiles(path / "tuning", ".json")
-        self.stages = ChecksummedFiles(path / "stages", NETWORK_SUFFIX)
         self.checkpoints = ChecksummedFiles(path / "checkpoints", NETWORK_SUFFIX)
         self.sums = ChecksummedFiles(path / "sums", ".gz")  # Each file has the evidence of one task.
         self._places: dict[str, int] = {}  # These are the scenarios' indexes in the manifest, by name.
@@ -319,6 +318,6 @@ class RunFolder:
         shutil.rmtree(self.path / BEFORE_EXTENSION, ignore_errors=True)
         for folder in {path.parent for path in self.path.glob("*/*.parquet")}:
             self.table_files(folder.name).keep_only(wanted[folder.name])
-        for work in (self.generations, self.stages, self.checkpoints):
+        for work in (self.generations, self.checkpoints):
             work.keep_only(())
         self.sums.keep_only(self.sums.places)

@@ -11,15 +11,14 @@ from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import lone_orders_in
 from balance.studies.compare.sides import level_change
-from balance.studies.shared.own_training import OwnTraining
-from balance.studies.shared.training import Training, train_in
+from balance.studies.shared.training import Training
 from balance.studies.shared.tuning import Tuning, tune_in, valid_tuning
 from balance_reports.evidence.matches import known_level
 from balance_reports.stats.estimates import Estimate, Sample
 from balance_sim.core.errors import require
 from balance_strategies.roster import EXPERT, LEARNED, Strategy
 
-Adapting = Tuning | Training | OwnTraining
+Adapting = Tuning | Training
 
 
 def tunings_for(scenarios: Mapping[str, Scenario], games: int, seed: int) -> dict[str, Tuning]:
@@ -48,7 +47,7 @@ def trainings_for(scenarios: Mapping[str, Scenario], tuning_games: int, seed: in
         return {}
     games = max(1, round(tuning_games / first.costs.training_factor))
     return {
-        name: (OwnTraining if scenario.game.source else Training)(
+        name: Training(
             scenario,
             scenario.seats[0] if scenario.seats[0].network else scenario.strategy(LEARNED),
             games,
@@ -59,10 +58,7 @@ def trainings_for(scenarios: Mapping[str, Scenario], tuning_games: int, seed: in
 
 
 def adapted_in(run: Run, work: Adapting) -> Strategy:
-    if isinstance(work, Tuning):
-        return tune_in(run, work)[-1]
-    stages = work.train_in(run) if isinstance(work, OwnTraining) else train_in(run, work)
-    return stages[max(stages)]
+    return tune_in(run, work)[-1] if isinstance(work, Tuning) else work.result_in(run)
 
 
 def games_after(work: Adapting, games: int) -> int:

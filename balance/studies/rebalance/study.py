@@ -44,7 +44,7 @@ from balance.studies.shared.appraisal import (
 )
 from balance.studies.shared.readings import Readings
 from balance.studies.shared.robustness import has_one_network
-from balance.studies.shared.training import Training, train_in
+from balance.studies.shared.training import Training
 from balance_reports.evidence.goals import CARDS, FACTIONS, SEATS, STYLES, Confirmed, Goal, Reading
 from balance_reports.page.report import Report
 from balance_reports.sections.networks import TRAIN_LONGER
@@ -282,7 +282,7 @@ def _with_adapted(
     if not (steps and start):
         return evidence
     training = training_for(after, start, search.games, run.fresh_seed("training"))
-    adapted = train_in(run, training)[training.games_played].named("adapted") if training else start
+    adapted = training.result_in(run).named("adapted") if training else start
     players = before.seated([start]).adapted()
     check = check.for_players("adapted", players, before)
     found = check.run(run, players, after.seated([adapted]).adapted(), _pieces(steps))

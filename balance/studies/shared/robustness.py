@@ -7,7 +7,7 @@ from balance.base.values import round_down
 from balance.scenarios.batch import GAMES_AND_SEATS, WEIGHTS, Batch, Key
 from balance.scenarios.scenario import Scenario
 from balance_reports.evidence.scenario_info import ScenarioInfo
-from balance_strategies.network.files import NETWORK_FORMAT, format_of
+from balance_strategies.network.files import values_moves
 from balance_strategies.roster import EXPERT, MIXED, NOVICE, Strategy
 
 OWN = "own"  # This lineup is the study's own players.
@@ -30,7 +30,7 @@ def has_experts(scenario: Scenario) -> bool:
 
 def _own_networks(scenario: Scenario) -> bytes:
     files = (seat.network_file for seat in scenario.seats if seat.network)
-    return next((content for content in files if format_of(content) == NETWORK_FORMAT), b"")
+    return next((content for content in files if not values_moves(content)), b"")
 
 
 def check_batches(

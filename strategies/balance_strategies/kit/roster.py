@@ -33,8 +33,8 @@ from balance_strategies.kit.inputs import Layout, layout_of
 from balance_strategies.kit.players import by_search, by_strategy
 from balance_strategies.kit.policy import by_policy
 from balance_strategies.kit.records import MAX_OWN_WEIGHTS, AgentState, Weights, Workspace
-from balance_strategies.network.files import VALUING_FORMAT, format_of, read_network, read_networks
-from balance_strategies.network.layers import new_layers
+from balance_strategies.network.files import read_network, read_networks, values_moves
+from balance_strategies.network.layers import valuing_layers
 from balance_strategies.network.observer import Observer
 from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, SEARCH, Roster, Strategy
 
@@ -139,7 +139,7 @@ class OwnRoster(Roster):
         state["game"]["wants_chances"], state["game"]["has_chances"] = True, False
 
     def require_network(self, content: bytes, where: str) -> None:
-        if format_of(content, where) == VALUING_FORMAT:
+        if values_moves(content, where):
             read_network(content, self.game, self.valuing_observer, where)
         else:
             read_networks(content, self.game, where)
@@ -148,8 +148,9 @@ class OwnRoster(Roster):
         return by_valuing if _is_valuing(seat) else super().kernel_of(seat)
 
     def layers_of(self, content: bytes, setup: Setup) -> list[Any]:
-        if format_of(content) == VALUING_FORMAT:
-            return [new_layers(read_network(content, self.game, self.valuing_observer))]
+        if values_moves(content):
+            observer = self.valuing_observer
+            return [valuing_layers(read_network(content, self.game, observer), observer.questions)]
         return [self.layout(setup).layers_of(network) for network in read_networks(content, self.game)]
 
     def seat_networks(self, workspace: Any, seats: Sequence[Strategy], setup: Setup) -> object:
@@ -185,7 +186,7 @@ def novice_of(player: Strategy) -> Strategy:
 
 
 def _is_valuing(seat: Strategy) -> bool:
-    return bool(seat.network) and format_of(seat.network_file) == VALUING_FORMAT
+    return bool(seat.network) and values_moves(seat.network_file)
 
 
 def roster_of(game: Definition) -> OwnRoster:

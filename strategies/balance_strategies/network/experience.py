@@ -24,13 +24,21 @@ NO_DESCRIPTION = -1
 
 
 class Decision:
+    """One pass through the network.
+
+    A network that values moves has one for the position after the move that it made, with no options. Before
+    that comes one for the position in which it chose, if it valued several moves there.
+    """
+
     sums: Annotated[Array[Small], SUMS]
     position: Annotated[Array[Small], POLICY_UNITS]
     hidden: Annotated[Array[Small], HIDDEN]
     outputs: Annotated[Array[Single], OUTPUTS]
     game: int  # The games are counted from 0 within the record.
     seat: int
+    stage: int
     score: float
+    regret: float  # The best of the moves that were valued was worth this much more than the one made.
     # These terms say how the inputs differ from those of the seat's decision before.
     first_term: int
     end_term: int
@@ -46,6 +54,7 @@ class Option:
     trial: Medium
     chance: Single
     logit: Single
+    value: Single  # Only a network that values moves fills this, and it leaves `chance` empty.
 
 
 class Description:
@@ -82,7 +91,7 @@ def clear_experience(experience: Experience) -> None:
 def has_room(experience: Experience) -> bool:
     """Whether another decision is sure to fit. Once one does not, none will."""
     experience.is_full |= (
-        experience.decision_count == MAX_DECISIONS
+        experience.decision_count + 2 > MAX_DECISIONS
         or experience.option_count + MAX_MOVES > MAX_OPTIONS
         or experience.description_count + 2 * MAX_MOVES > MAX_DESCRIPTIONS
         or experience.term_count + MAX_INPUTS + MAX_MOVE_INPUTS * 64 > MAX_TERMS

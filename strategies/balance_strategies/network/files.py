@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -16,17 +16,18 @@ from pydantic import Field, FiniteFloat, ValidationError
 
 from balance_sim.core.errors import InputError, require, shortened
 from balance_sim.packs.model import Model
-from balance_strategies.network.layers import Matrices, Network, Traits, policy_shapes, shapes
+from balance_strategies.network.layers import POLICY_UNITS, USUAL_EFFORT, Matrices, Network, Traits, shapes
 from balance_strategies.network.observer import Observer
 from balance_strategies.network.records import MAX_NETWORKS
 
-# A file of format 1 has one network, which values moves. One of format 2 has several, which play by a policy.
-VALUING_FORMAT, NETWORK_FORMAT = 1, 2
+# Format 1 is only read. It has one network, which values moves, and which has no factors and no traits.
+FIRST_FORMAT, NETWORK_FORMAT = 1, 2
 NETWORK_SUFFIX = ".npz"
 _HEADER = "header"
 _BIAS = ""  # The bias row has this in place of an input's name.
 _MAX_BYTES = 1 << 27  # The limit also applies after unzipping, and is far more than any network needs.
 _TINY, _HUGE = 1e-100, 1e100
+_EFFORT_RANGE = -1, 1000
 # Any other trait is 0 or more.
 _TRAIT_RANGES = {
     "score_scale": (_TINY, _HUGE),
@@ -36,7 +37,7 @@ _TRAIT_RANGES = {
 }
 
 
-class Header(Model):
+class FirstHeader(Model):
     format: int
     game: str
     about: str
@@ -49,18 +50,19 @@ class Header(Model):
 class Member(Model):
     inputs: tuple[str, ...]
     move_inputs: tuple[str, ...]
+    stages: tuple[str, ...] = ()
     traits: dict[str, FiniteFloat]
     checksum: str
 
 
-class PolicyHeader(Model):
+class Header(Model):
     format: int
     game: str
     about: str
     networks: tuple[Member, ...] = Field(min_length=1, max_length=MAX_NETWORKS)
 
 
-_HEADERS: dict[int, type[Header | PolicyHeader]] = {VALUING_FORMAT: Header, NETWORK_FORMAT: PolicyHeader}
+_HEADERS: dict[int, type[FirstHeader | Header]] = {FIRST_FORMAT: FirstHeader, NETWORK_FORMAT: Header}
 
 
 def digest_of(content: bytes) -> str:
@@ -71,35 +73,18 @@ def _checksum(weights: Matrices) -> str:
     return digest_of(b"".join(weight.astype("<i2").tobytes() for weight in weights))
 
 
-def network_file(game: str, observer: Observer, weights: Matrices, about: str) -> bytes:
-    """The content of a network's file. The same quantized weights always give the same bytes."""
-    header = Header(
-        format=VALUING_FORMAT,
-        game=game,
-        about=about,
-        inputs=observer.input_names,
-        move_inputs=observer.move_input_names,
-        stages=observer.stages,
-        checksum=_checksum(weights),
-    )
-    return _content(header, weights._asdict())
-
-
 def networks_file(game: str, networks: Sequence[Network], about: str) -> bytes:
+    """The content of a file. The same networks always give the same bytes."""
     members = tuple(
-        Member(inputs=inputs, move_inputs=move_inputs, traits=traits, checksum=_checksum(weights))
-        for inputs, move_inputs, weights, traits in networks
+        Member(inputs=inputs, move_inputs=moves, stages=stages, traits=traits, checksum=_checksum(weights))
+        for inputs, moves, weights, traits, stages in networks
     )
-    matrices = {
-        f"{name}{number}": matrix
+    arrays: dict[str, Any] = {
+        f"{name}{number}": matrix.astype("<i2")
         for number, network in enumerate(networks)
         for name, matrix in network.weights._asdict().items()
     }
-    return _content(PolicyHeader(format=NETWORK_FORMAT, game=game, about=about, networks=members), matrices)
-
-
-def _content(header: Model, matrices: Mapping[str, NDArray[Any]]) -> bytes:
-    arrays: dict[str, Any] = {name: matrix.astype("<i2") for name, matrix in matrices.items()}
+    header = Header(format=NETWORK_FORMAT, game=game, about=about, networks=members)
     arrays[_HEADER] = np.frombuffer(header.model_dump_json().encode(), np.uint8)
     file = io.BytesIO()
     np.savez(file, **arrays)
@@ -115,64 +100,64 @@ def load_network(path: Path) -> bytes:
 
 
 @lru_cache(16)
-def format_of(content: bytes, where: str = "The network") -> int:
-    return _header(_arrays(content, where), where).format
+def values_moves(content: bytes, where: str = "The network") -> bool:
+    """Whether a file's network values moves, as a shipped game's does. Any other plays by its policy."""
+    header = _header(_arrays(content, where), where)
+    return isinstance(header, FirstHeader) or bool(header.networks[0].stages)
 
 
 @lru_cache(16)
 def read_networks(content: bytes, game: str, where: str = "The network") -> tuple[Network, ...]:
-    """The networks in a file of format 2."""
     arrays, networks = _arrays(content, where), []
     header = _header(arrays, where)
-    _require_game(header, game, where)
-    assert isinstance(header, PolicyHeader)
+    require(header.game == game, f"{where} is a network for {shortened(header.game)}, not {game}.")
+    if isinstance(header, FirstHeader):
+        weights = _sound_weights(arrays, "", header, where)
+        weights = weights._replace(moves=np.pad(weights.moves, ((0, 0), (0, POLICY_UNITS))))
+        return (Network(header.inputs, header.move_inputs, weights, {}, header.stages),)
     for number, member in enumerate(header.networks):
-        weights = Matrices(*(arrays[f"{name}{number}"] for name in Matrices._fields))
-        _require_sound(
-            weights, policy_shapes(len(member.inputs), len(member.move_inputs)), member.checksum, where
-        )
-        require(
-            member.traits.keys() == Traits.__annotations__.keys(),
-            f"{where} is damaged: its header cannot be read.",
-        )
+        weights = _sound_weights(arrays, str(number), member, where)
+        if member.stages:
+            fields = {name.rpartition(".")[2] for name in member.traits}
+            is_whole = len(header.networks) == 1 and fields <= USUAL_EFFORT.keys()
+        else:
+            is_whole = member.traits.keys() == Traits.__annotations__.keys()
+        require(is_whole, f"{where} is damaged: its header cannot be read.")
         for name, value in member.traits.items():
-            low, high = _TRAIT_RANGES.get(name, (0, _HUGE))
-            require(low <= value <= high, f"{where} is damaged: its {name} cannot be {value:g}.")
-        networks.append(Network(member.inputs, member.move_inputs, weights, member.traits))
+            low, high = _EFFORT_RANGE if member.stages else _TRAIT_RANGES.get(name, (0, _HUGE))
+            require(low <= value <= high, f"{where} is damaged: its {shortened(name)} cannot be {value:g}.")
+        networks.append(Network(member.inputs, member.move_inputs, weights, member.traits, member.stages))
     return tuple(networks)
 
 
-def _require_game(header: Header | PolicyHeader, game: str, where: str) -> None:
-    require(header.game == game, f"{where} is a network for {shortened(header.game)}, not {game}.")
-
-
-def _require_sound(weights: Matrices, stated: list[tuple[int, ...]], checksum: str, where: str) -> None:
+def _sound_weights(arrays: dict[str, Any], ending: str, member: FirstHeader | Member, where: str) -> Matrices:
+    weights = Matrices(*(arrays[f"{name}{ending}"] for name in Matrices._fields))
+    stated = shapes(len(member.inputs), len(member.move_inputs), len(member.stages))
+    if isinstance(member, FirstHeader):
+        stated[Matrices._fields.index("moves")] = len(member.move_inputs), POLICY_UNITS
     fits = [(weight.dtype, weight.shape) for weight in weights] == [
         (np.dtype("<i2"), shape) for shape in stated
     ]
-    require(fits and _checksum(weights) == checksum, f"{where} is damaged: its weights have changed.")
+    require(fits and _checksum(weights) == member.checksum, f"{where} is damaged: its weights have changed.")
+    return weights
 
 
 @lru_cache(16)
-def read_network(content: bytes, game: str, observer: Observer, where: str = "The network") -> Matrices:
-    """The quantized weights in a file of format 1. An input of the observer's that it lacks gets zeros."""
-    arrays = _arrays(content, where)
-    header = _header(arrays, where)
-    _require_game(header, game, where)
-    if not isinstance(header, Header):
-        raise InputError(f"{where} is in network format {header.format}, which {game} does not play by.")
-    weights = Matrices(*(arrays[name] for name in Matrices._fields))
-    stated = shapes(len(header.inputs), len(header.move_inputs), len(header.stages))
-    _require_sound(weights, stated, header.checksum, where)
-    known = set(header.inputs) <= set(observer.input_names) and header.stages == observer.stages
+def read_network(content: bytes, game: str, observer: Observer, where: str = "The network") -> Network:
+    """The network in a file that values moves. An input of the observer's that it lacks gets zeros."""
+    inputs, move_inputs, weights, traits, stages = read_networks(content, game, where)[0]
+    require(bool(stages), f"{where} plays by a policy alone, which {game} does not.")
+    known = set(inputs) <= set(observer.input_names) and set(move_inputs) <= set(observer.move_input_names)
+    questions = {name.rpartition(".")[0] for name in traits}
     require(
-        known and set(header.move_inputs) <= set(observer.move_input_names),
+        known and stages == observer.stages and questions <= set(observer.questions),
         f"{where} has inputs that this version does not know. It may be from a later one.",
     )
-    return weights._replace(
-        first=rows_for((*observer.input_names, _BIAS), (*header.inputs, _BIAS), weights.first),
-        moves=rows_for(observer.move_input_names, header.move_inputs, weights.moves),
+    weights = weights._replace(
+        first=rows_for((*observer.input_names, _BIAS), (*inputs, _BIAS), weights.first),
+        moves=rows_for(observer.move_input_names, move_inputs, weights.moves),
     )
+    return Network(observer.input_names, observer.move_input_names, weights, traits, stages)
 
 
 def rows_for(wanted: Sequence[str], stored: Sequence[str], rows: NDArray[Any]) -> NDArray[Any]:
@@ -195,7 +180,7 @@ def _arrays(content: bytes, where: str) -> dict[str, Any]:
     return arrays
 
 
-def _header(arrays: dict[str, Any], where: str) -> Header | PolicyHeader:
+def _header(arrays: dict[str, Any], where: str) -> FirstHeader | Header:
     try:
         stated = json.loads(arrays[_HEADER].tobytes())
         version = stated["format"]
@@ -207,7 +192,7 @@ def _header(arrays: dict[str, Any], where: str) -> Header | PolicyHeader:
             f"{where} is in network format {shortened(repr(version))}; this version reads up to format "
             f"{NETWORK_FORMAT}."
         )
-    endings = range(len(header.networks)) if isinstance(header, PolicyHeader) else [""]
+    endings = range(len(header.networks)) if isinstance(header, Header) else [""]
     layers = {f"{name}{ending}" for name in Matrices._fields for ending in endings}
     require(arrays.keys() == {_HEADER, *layers}, f"{where} is damaged: a layer is missing or extra.")
     return header

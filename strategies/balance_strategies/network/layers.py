@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from balance_sim.core.kernel import kernel
 from balance_sim.core.play import MAX_SEATS
-from balance_sim.core.records import Array, Medium, Small, new_record, pointer_to
+from balance_sim.core.records import Array, Medium, Small, clear_record, new_record, pointer_to
 from balance_sim.core.vectors import (
     GATE_SHIFT,
     HALF_BITS,
@@ -29,6 +29,7 @@ from balance_sim.core.vectors import (
 MAX_INPUTS = 1 << 14
 MAX_MOVE_INPUTS = 1 << 14
 MAX_STAGES = 16
+MAX_QUESTIONS = 32
 GATES = 128
 SUMS = 2 * GATES
 HIDDEN = 32
@@ -102,6 +103,35 @@ class Traits:
     decisions_per_game: float  # These are one seat's.
 
 
+class Effort:
+    """How much a network that values moves spends on one question of its game.
+
+    A move is valued if its logit is within a reach of the highest. With a reach below 0, the policy chooses.
+    """
+
+    reach: float
+    expert_reach: float
+    own_reach: float  # `own_reach` and `rivals_reach` hold in the rollouts of `expert`.
+    rivals_reach: float
+    candidates: float
+    margin: float
+    weight: float
+    blend: float
+
+
+# A file that states no effort for a question plays by this, as every file of format 1 does.
+USUAL_EFFORT = {
+    "reach": 0.35,
+    "expert_reach": 2.5,
+    "own_reach": 1.4,
+    "rivals_reach": 0.0,
+    "candidates": 0,
+    "margin": 1.5,
+    "weight": 0.7,
+    "blend": 0,
+}
+
+
 class Layers:
     first: Annotated[Array[InputWeights], MAX_INPUTS]
     moves: Annotated[Array[MoveWeights], MAX_MOVE_INPUTS]
@@ -115,6 +145,7 @@ class Layers:
     keys: Annotated[Array[int], 1 << CACHE_BITS]
     logged_as: Annotated[Array[int], 1 << CACHE_BITS]
     traits: Traits
+    efforts: Annotated[Array[Effort], MAX_QUESTIONS]
     tried_kinds: int  # Each kind of move that is tried on a copy has a bit here.
     longest_opening: int  # In training, a game may open with up to this many random moves.
     patience: int  # After this many moves a game seems to have stalled, and play turns random.
@@ -140,11 +171,15 @@ class Activations:
 
 
 @kernel
-def accumulate(layers: Layers, accumulator: Accumulator, inputs: object, work: Activations) -> None:
-    """Bring the accumulator up to these inputs."""
+def accumulate(layers: Layers, accumulator: Accumulator, inputs: object, work: Activations) -> int:
+    """Bring the accumulator up to these inputs, and return how many of them have changed."""
+    if accumulator.is_stale:
+        accumulator.is_stale = False
+        clear_record(accumulator.inputs)
     count = find_changes(work.places, work.amounts, accumulator.inputs, inputs)
     add_rows(accumulator.sums, accumulator.sums, layers.first, work.places, work.amounts, count)
     copy_lanes(accumulator.inputs, inputs)
+    return count
 
 
 @kernel
@@ -178,11 +213,19 @@ def prepare_policy(layers: Layers, position: Accumulator, stage: int, work: Acti
 
 
 @kernel
+def add_move(layers: Layers, position: Array[int], move_inputs: object, work: Activations) -> int:
+    """Fill the policy's units and their factors for a move, and return how many inputs it has."""
+    count = find_changes(work.places, work.amounts, work.zeros, move_inputs)
+    add_rows(work.with_move, position, layers.moves, work.places, work.amounts, count)
+    add_rows(work.factors, layers.logit, layers.factors, work.places, work.amounts, count)
+    return count
+
+
+@kernel
 def logit_of(layers: Layers, move_inputs: object, work: Activations) -> float:
     """The policy's logit for a move in the position that was last prepared."""
-    count = find_changes(work.places, work.amounts, work.zeros, move_inputs)
-    add_rows(work.with_move, work.position, layers.moves, work.places, work.amounts, count)
-    return rectified_dot(work.with_move, layers.logit) * OUTPUT_UNIT
+    add_move(layers, work.position, move_inputs, work)
+    return rectified_dot(work.with_move, work.factors) * OUTPUT_UNIT
 
 
 class Matrices(NamedTuple):
@@ -195,9 +238,8 @@ class Matrices(NamedTuple):
     hidden: NDArray[Any]  # The axes are stage, gate and hidden unit.
     output: NDArray[Any]  # The axes are stage, hidden unit and output.
     policy: NDArray[Any]  # The axes are stage, gate and policy unit.
-    # A move's input has a row of shifts, one for each policy unit. A row of factors may follow it.
-    moves: NDArray[Any]
-    logit: NDArray[Any]  # The axes are policy unit and a single column.
+    moves: NDArray[Any]  # A move's input has a shift for each policy unit, and then a factor for each.
+    logit: NDArray[Any]  # Every move has these factors, in a single column. Training leaves them alone.
 
     def quantized(self) -> "Matrices":
         return Matrices(*map(quantized, self))
@@ -211,9 +253,11 @@ def quantized(weights: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(np.rint(scaled, out=scaled).clip(-most, most, out=scaled).astype(np.int16))
 
 
-def shapes(inputs: int, move_inputs: int, stages: int) -> list[tuple[int, ...]]:
-    value = [(inputs + 1, SUMS), (stages, GATES + 1, HIDDEN), (stages, HIDDEN + 1, 1)]
-    return [*value, (stages, GATES + 1, POLICY_UNITS), (move_inputs, POLICY_UNITS), (POLICY_UNITS, 1)]
+def shapes(inputs: int, move_inputs: int, stages: int = 0) -> list[tuple[int, ...]]:
+    """A network that values moves has heads for each of its `stages`. One that plays by policy has none."""
+    heads, outputs = (stages, 1) if stages else (1, OUTPUTS)
+    value = [(inputs + 1, SUMS), (heads, GATES + 1, HIDDEN), (heads, HIDDEN + 1, outputs)]
+    return [*value, (heads, GATES + 1, POLICY_UNITS), (move_inputs, 2 * POLICY_UNITS), (POLICY_UNITS, 1)]
 
 
 def install(layers: Any, weights: Matrices, rows: Any = None, move_rows: Any = None) -> None:
@@ -227,8 +271,7 @@ def install(layers: Any, weights: Matrices, rows: Any = None, move_rows: Any = N
     layers["first"]["cells"][rows] = weights.first[:-1]
     layers["accumulators"]["sums"], layers["accumulators"]["is_stale"] = weights.first[-1], True
     layers["moves"]["cells"][move_rows] = weights.moves[:, :POLICY_UNITS]
-    if weights.moves.shape[1] > POLICY_UNITS:
-        layers["factors"]["cells"][move_rows] = weights.moves[:, POLICY_UNITS:]
+    layers["factors"]["cells"][move_rows] = weights.moves[:, POLICY_UNITS:]
     layers["logit"], layers["keys"] = weights.logit[:, 0], 0
     for name, dense in (("hidden", weights.hidden), ("policy", weights.policy)):
         in_pairs = dense[:, :-1].reshape(len(dense), GATES // 2, 2, -1).transpose(0, 1, 3, 2)
@@ -239,20 +282,21 @@ def install(layers: Any, weights: Matrices, rows: Any = None, move_rows: Any = N
 
 
 class Network(NamedTuple):
-    """A network that plays by its policy. It has only the inputs that it has learnt, by name."""
+    """A network, with the inputs that it has learnt, by name."""
 
     inputs: tuple[str, ...]
     move_inputs: tuple[str, ...]
     weights: Matrices  # These are quantized.
-    traits: dict[str, float]  # These are the fields of `Traits`.
+    # These are the fields of `Traits`. A network with stages has those of `Effort`, as 'question.field'.
+    traits: dict[str, float]
+    stages: tuple[str, ...] = ()  # With stages it values moves, and without any it plays by its policy.
 
 
-def policy_shapes(inputs: int, move_inputs: int) -> list[tuple[int, ...]]:
-    value = [(inputs + 1, SUMS), (1, GATES + 1, HIDDEN), (1, HIDDEN + 1, OUTPUTS)]
-    return [*value, (1, GATES + 1, POLICY_UNITS), (move_inputs, 2 * POLICY_UNITS), (POLICY_UNITS, 1)]
-
-
-def new_layers(weights: Matrices) -> Any:
-    layers = new_record(Layers)
-    install(layers, weights)
+def valuing_layers(network: Network, questions: tuple[str, ...]) -> Any:
+    """A `Layers` record for a network that has all the inputs of its game, in their order."""
+    layers: Any = new_record(Layers)
+    install(layers, network.weights)
+    for name, usual in USUAL_EFFORT.items():
+        efforts = [network.traits.get(f"{question}.{name}", usual) for question in questions]
+        layers["efforts"][name][: len(questions)] = efforts
     return layers

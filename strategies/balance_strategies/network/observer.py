@@ -31,6 +31,11 @@ def _describe_no_move(
     return True
 
 
+@kernel
+def _only_question(game: object) -> int:
+    return 0
+
+
 def _stated_rewards(results: NDArray[Any], players: int) -> NDArray[Any]:
     return results["rewards"]
 
@@ -92,6 +97,9 @@ class Observer:
     # `describe_move(scratch, game, pack, inputs, move, move_inputs)` fills the move's inputs. It returns
     # False for a move that another is sure to equal or beat.
     describe_move: Callable[[Any, Any, Any, Any, int, Any], bool] = _describe_no_move
+    # A network may spend more effort on some of these. `question_of(game)` says which is being asked.
+    questions: tuple[str, ...] = ("any",)
+    question_of: Callable[[Any], int] = _only_question
     # The rewards are indexed by game and seat.
     rewards: Callable[[NDArray[Any], int], NDArray[Any]] = _stated_rewards
     # This takes each seat's value and the rounds left, and returns each seat's chance of winning.

@@ -1,62 +1,14 @@
-"""The search context: the part of a workspace in which the network chooses, and logs what training needs."""
+"""The search context: the part of a workspace in which the network chooses."""
 
 from typing import Annotated
 
 from balance_sim.core.moves import MAX_MOVES
 from balance_sim.core.play import MAX_POOL, MAX_SEATS
-from balance_sim.core.records import Array, Byte, Small
-from balance_strategies.network.layers import GATES, OUTPUTS, Activations
+from balance_sim.core.records import Array, Byte
+from balance_strategies.network.layers import OUTPUTS, Activations
 
-MAX_INPUTS, MAX_MOVE_INPUTS = 704, 192
 MAX_NETWORKS = 8  # A file may hold this many networks, which take turns by game.
-MAX_LOGGED = 1 << 13  # One call of the loop can log this many decisions.
-MAX_OPTIONS = 1 << 13
-NO_EXAMPLE = -1
 MAX_STATE_BYTES = 1 << 18
-
-
-class Decision:
-    game: int  # This is the game's row in the results.
-    seat: int
-    best: float  # This is the value of the best move.
-    chosen: float  # This is the value of the move that was made.
-    # This is an index into the log's examples, or NO_EXAMPLE. `baseline` and `stage` belong to that example.
-    example: int
-    baseline: float  # This part of the value did not come from the network.
-    stage: int
-
-
-class Example:
-    """The inputs after a move that was made."""
-
-    inputs: Annotated[Array[Small], MAX_INPUTS]
-
-
-class PolicyTarget:
-    """A decision in which every move was valued."""
-
-    gates: Annotated[Array[Small], GATES]
-    stage: int
-    first_option: int
-
-
-class ValuedMove:
-    """One valued move of a `PolicyTarget`."""
-
-    inputs: Annotated[Array[Small], MAX_MOVE_INPUTS]
-    value: float
-
-
-class TrainingLog:
-    is_kept: bool  # Only training keeps a log.
-    count: int  # This counts all decisions, including those that did not fit.
-    example_count: int
-    policy_target_count: int
-    option_count: int
-    decisions: Annotated[Array[Decision], MAX_LOGGED]
-    examples: Annotated[Array[Example], MAX_LOGGED]
-    policy_targets: Annotated[Array[PolicyTarget], MAX_LOGGED]
-    options: Annotated[Array[ValuedMove], MAX_OPTIONS]
 
 
 class StateBytes:
@@ -97,5 +49,4 @@ class SearchContext:
     values: Annotated[Array[float], MAX_MOVES]
     chances: Annotated[Array[float], MAX_MOVES]
     outputs: Annotated[Array[float], OUTPUTS]
-    log: TrainingLog
     forecast: Forecast

@@ -6,7 +6,7 @@ and the candidates get common random numbers.
 """
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from balance_sim.core.chance import Stream, branch
 from balance_sim.core.kernel import kernel
@@ -22,9 +22,6 @@ from balance_strategies.network.tree import UNTRIED
 EVERY_MOVE = 1e6  # As a reach, this leaves no move out. As noise, it drowns any value.
 
 _DETERMINIZATION = -4  # This is a source of chance within the seat's own stream.
-_MARGIN = 1.5  # A move may look this many units worse than the best, and still get a rollout.
-_OWN_REACH = 1.4  # The seat has this reach in a rollout. Its rivals choose by the policy alone.
-_ROLLOUT_WEIGHT = 0.7  # A rollout's value has this weight, and the move's own value has the rest.
 
 
 class NetworkWorkspace(Protocol):
@@ -61,18 +58,32 @@ def count_from(values: Array[float], count: int, least: float) -> int:
     return found
 
 
-def valuer(observer: Observer) -> Callable[..., None]:
-    """Build one game's `value_moves`."""
+class Valuer(NamedTuple):
+    """One game's kernels. `value_moves` is `look` and then `value_likely`."""
+
+    look: Callable[..., int]
+    value_likely: Callable[..., None]
+    value_moves: Callable[..., None]
+
+
+def valuer(observer: Observer) -> Valuer:
     observe, observe_move, describe_move = observer.observe, observer.observe_move, observer.describe_move
+    question_of = observer.question_of
+
+    @kernel
+    def look(game: GameRecord, pack: PackRecord, layers: Layers, workspace: NetworkWorkspace) -> int:
+        """Bring the seat's accumulator up to what it sees, and return how many inputs have changed."""
+        search_context, accumulator = workspace.search_context, layers.accumulators[game.seat]
+        search_context.stage = observe(workspace.scratch, game, pack, workspace.before)
+        changes = accumulate(layers, accumulator, workspace.before, search_context.activations)
+        prepare_policy(layers, accumulator, search_context.stage, search_context.activations)
+        return changes
 
     @kernel
     def find_logits(
         game: GameRecord, pack: PackRecord, moves: Moves, layers: Layers, workspace: NetworkWorkspace
     ) -> None:
-        search_context, accumulator = workspace.search_context, layers.accumulators[game.seat]
-        search_context.stage = observe(workspace.scratch, game, pack, workspace.before)
-        accumulate(layers, accumulator, workspace.before, search_context.activations)
-        prepare_policy(layers, accumulator, search_context.stage, search_context.activations)
+        search_context = workspace.search_context
         for index in range(moves.count):
             clear_record(workspace.move_inputs)
             search_context.logits[index] = UNTRIED
@@ -84,6 +95,37 @@ def valuer(observer: Observer) -> Callable[..., None]:
                 )
 
     @kernel
+    def value_likely(
+        game: GameRecord,
+        pack: PackRecord,
+        moves: Moves,
+        layers: Layers,
+        workspace: NetworkWorkspace,
+        reach: float,
+        always: bool,
+    ) -> None:
+        """Fill `search_context.values` for the policy's favourite, and the moves within `reach` of its logit.
+
+        If there is no such move, the favourite needs no value to be the best, and gets one only if `always`.
+        """
+        search_context, accumulator = workspace.search_context, layers.accumulators[game.seat]
+        find_logits(game, pack, moves, layers, workspace)
+        favourite = first_best(search_context.logits, moves.count)
+        least = search_context.logits[favourite] - reach
+        is_needed = always or count_from(search_context.logits, moves.count, least) > 1
+        blend = 0.0 if always else layers.efforts[question_of(game)].blend
+        for index in range(moves.count):
+            is_likely = search_context.logits[index] >= least or index == favourite
+            search_context.values[index] = 0.0 if is_likely else UNTRIED
+            if is_likely and is_needed:
+                copy_record(workspace.after, workspace.before)
+                stage, baseline = observe_move(
+                    workspace.scratch, game, pack, workspace.after, moves.codes[index]
+                )
+                rest = evaluate(layers, accumulator, workspace.after, stage, search_context.activations)
+                search_context.values[index] = baseline + rest + blend * search_context.logits[index]
+
+    @kernel
     def value_moves(
         game: GameRecord,
         pack: PackRecord,
@@ -93,26 +135,10 @@ def valuer(observer: Observer) -> Callable[..., None]:
         reach: float,
         always: bool,
     ) -> None:
-        """Fill `search_context.values` for the moves whose logits are within `reach` of the highest.
+        look(game, pack, layers, workspace)
+        value_likely(game, pack, moves, layers, workspace, reach, always)
 
-        If only one move is within reach, it needs no value to be the best, and gets one only if `always`.
-        """
-        search_context, accumulator = workspace.search_context, layers.accumulators[game.seat]
-        find_logits(game, pack, moves, layers, workspace)
-        least = search_context.logits[first_best(search_context.logits, moves.count)] - reach
-        is_needed = always or count_from(search_context.logits, moves.count, least) > 1
-        for index in range(moves.count):
-            is_likely = search_context.logits[index] >= least
-            search_context.values[index] = 0.0 if is_likely else UNTRIED
-            if is_likely and is_needed:
-                copy_record(workspace.after, workspace.before)
-                stage, baseline = observe_move(
-                    workspace.scratch, game, pack, workspace.after, moves.codes[index]
-                )
-                rest = evaluate(layers, accumulator, workspace.after, stage, search_context.activations)
-                search_context.values[index] = baseline + rest
-
-    return value_moves
+    return Valuer(look, value_likely, value_moves)
 
 
 class LookAheadWorkspace(NetworkWorkspace, Protocol):
@@ -133,11 +159,12 @@ def _take_best(scores: Array[float], count: int) -> tuple[int, float]:
 
 
 def look_ahead(
-    verbs: Verbs, horizon: Horizon, unit: float, value_moves: Callable[..., None]
+    verbs: Verbs, observer: Observer, horizon: Horizon, value_moves: Callable[..., None]
 ) -> Callable[..., int]:
     """Build the kernel that chooses among moves whose values are in `agent.scores`."""
     determinize, legal_moves, apply = verbs.determinize, verbs.legal_moves, verbs.apply
     is_over, candidates, turn_in = verbs.is_over, horizon.candidates, horizon.turn
+    unit, question_of = observer.unit, observer.question_of
 
     @kernel
     def rollout(
@@ -161,11 +188,13 @@ def look_ahead(
             legal_moves(game, pack, moves)
             index, is_own = moves.count - 1, game.seat == seen.seat
             if moves.count > 1 and turn != LookAheadAction.SKIPPED:
-                value_moves(game, pack, moves, layers, workspace, _OWN_REACH if is_own else 0.0, is_own)
+                effort = layers.efforts[question_of(game)]
+                reach = effort.own_reach if is_own else effort.rivals_reach
+                value_moves(game, pack, moves, layers, workspace, reach, is_own)
                 index = first_best(values, moves.count)
                 last = values[index] if is_own else last
             apply(workspace.state, pack, workspace.chance, moves.codes[index])
-        return value + _ROLLOUT_WEIGHT * (last - value)
+        return value + layers.efforts[question_of(seen)].weight * (last - value)
 
     @kernel
     def choose(
@@ -180,9 +209,12 @@ def look_ahead(
         stream = branch(rng.stream, _DETERMINIZATION, agent.context.decisions)
         best = best_move(scores, moves.count, rng)
         top, best_value, scores[best] = scores[best], UNTRIED, UNTRIED
-        for _ in range(min(moves.count, candidates(game)) - 1):
+        effort = layers.efforts[question_of(game)]
+        for _ in range(
+            min(moves.count, int(effort.candidates) if effort.candidates else candidates(game)) - 1
+        ):
             index, value = _take_best(scores, moves.count)
-            if value < top - _MARGIN * unit:
+            if value < top - effort.margin * unit:
                 break
             if best_value == UNTRIED:  # The favourite needs a rollout only once it has a rival.
                 best_value = rollout(game, pack, moves.codes[best], top, layers, workspace, stream)

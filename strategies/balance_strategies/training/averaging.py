@@ -20,9 +20,9 @@ def averaged(replicas: Sequence[Network]) -> Network:
             first=np.vstack([rows_for(inputs, own, weights.first[:-1]), weights.first[-1:]]),
             moves=rows_for(move_inputs, own_moves, weights.moves),
         )
-        for own, own_moves, weights, _ in replicas
+        for own, own_moves, weights, *_ in replicas
     ]
     layers = (np.rint(np.mean(layer, axis=0)).astype(np.int16) for layer in zip(*aligned, strict=True))
     values = {name: [replica.traits[name] for replica in replicas] for name in replicas[0].traits}
     traits = {name: float(max(own) if name in _GREATEST else np.mean(own)) for name, own in values.items()}
-    return Network(inputs, move_inputs, Matrices(*layers), traits)
+    return Network(inputs, move_inputs, Matrices(*layers), traits, replicas[0].stages)

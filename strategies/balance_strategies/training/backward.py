@@ -1,4 +1,4 @@
-"""The compiled parts of the backward pass. The dense layers' products are left to BLAS, in `gradient.py`.
+"""The compiled parts of the backward pass. The dense layers' products are left to BLAS, in `learner.py`.
 
 The forward pass is never repeated: the experience holds its activations, in fixed point.
 """
@@ -13,6 +13,7 @@ from balance_sim.core.vectors import add_lanes
 from balance_strategies.network.experience import (
     MAX_DECISIONS,
     MAX_DESCRIPTIONS,
+    MAX_OPTIONS,
     NO_DESCRIPTION,
     Decision,
     Experience,
@@ -69,6 +70,8 @@ class Backward:
     gates: Annotated[Array[GateRow], CHUNK]
     by_gates: Annotated[Array[GateRow], CHUNK]
     by_units: Annotated[Array[UnitRow], CHUNK]
+    slots: Annotated[Array[int], CHUNK]  # A chunk's decisions have these rows, in which they lie by stage.
+    by_logits: Annotated[Array[Single], MAX_OPTIONS]
     errors: Annotated[Array[OutputRow], MAX_DECISIONS]  # An error is the λ-return less the output.
     advantages: Annotated[Array[Single], MAX_DECISIONS]
     rewards: Annotated[Array[OutputRow], MAX_DECISIONS]  # These are by game, in the order of the seats.
@@ -81,49 +84,15 @@ class Backward:
     move_changes: Annotated[Array[Medium], MAX_MOVE_INPUTS]
 
 
-def find_errors(
-    experience: Experience, work: Backward, players: int, decay: float, score_weight: float
-) -> None:
-    """Set each output's error against its λ-return, along each seat's own decisions."""
-    for seat in range(players):
-        work.games[seat] = -1
-    last_game = experience.decisions[experience.decision_count - 1].game
-    for index in range(experience.decision_count - 1, -1, -1):
-        decision, errors = experience.decisions[index], work.errors[index].cells
-        is_last, returns = work.games[decision.seat] != decision.game, work.returns[decision.seat].cells
-        work.games[decision.seat] = decision.game
-        for first in (0, MAX_SEATS):
-            for place in range(players):
-                output, seat = first + place, decision.seat + place
-                value = decision.outputs[output] + (
-                    score_weight * decision.score if output == MAX_SEATS else 0.0
-                )
-                if is_last:
-                    reward = work.rewards[decision.game].cells[
-                        first + (seat if seat < players else seat - players)
-                    ]
-                    returns[output] = value if experience.is_full and decision.game == last_game else reward
-                errors[output] = returns[output] - value
-                returns[output] = value + decay * errors[output]
-
-
-def through_policy(
-    experience: Experience, work: Backward, first: int, count: int, entropy_weight: float
-) -> None:
+def through_policy(experience: Experience, work: Backward, first: int, count: int) -> None:
     """For a chunk of decisions, find the gates and the gradient of the policy's units."""
     for row in range(count):
-        decision, by_units = experience.decisions[first + row], work.by_units[row].cells
-        real_gates(work.gates[row].cells, decision.sums)
+        decision, by_units = experience.decisions[first + row], work.by_units[work.slots[row]].cells
+        real_gates(work.gates[work.slots[row]].cells, decision.sums)
         clear_record(by_units)
-        mean, advantage = 0.0, work.advantages[first + row]
         for index in range(decision.first_option, decision.end_option):
-            mean += experience.options[index].chance * experience.options[index].logit
-        for index in range(decision.first_option, decision.end_option):
-            option = experience.options[index]
-            pull = advantage * (option.chance - int(index == decision.chosen))
-            pull += entropy_weight * option.chance * (option.logit - mean)
-            if abs(pull) > _NEGLIGIBLE:
-                _through_option(experience, work, decision, option, pull)
+            if abs(work.by_logits[index]) > _NEGLIGIBLE:
+                _through_option(experience, work, decision, experience.options[index], work.by_logits[index])
                 add_scaled(by_units, work.by_option.shifts, 1.0)
 
 
@@ -154,7 +123,7 @@ def through_first(experience: Experience, work: Backward, first: int, count: int
     for row in range(count - 1, -1, -1):
         decision = experience.decisions[first + row]
         later = work.by_later_sums[decision.seat].cells
-        add_through_gates(later, work.by_gates[row].cells, decision.sums)
+        add_through_gates(later, work.by_gates[work.slots[row]].cells, decision.sums)
         for term in range(decision.first_term, decision.end_term):
             place = experience.places[term]
             if work.rows[place] == UNUSED:
@@ -175,3 +144,6 @@ def through_moves(experience: Experience, work: Backward) -> None:
                 by_move = work.by_moves[work.move_rows[place]]
                 _add_move_row(by_move, work.by_description[index], float(experience.amounts[term]))
         clear_record(work.by_description[index])
+
+
+KERNELS = through_policy, through_first, through_moves

@@ -70,7 +70,11 @@ def _new_basis(state: OptimiserState) -> None:
 
 def padded(matrix: NDArray[Any], rows: int) -> NDArray[Any]:
     """The matrix with rows of zeros below, up to that many."""
-    return matrix if len(matrix) == rows else np.pad(matrix, ((0, rows - len(matrix)), (0, 0)))
+    return (
+        matrix
+        if len(matrix) == rows
+        else np.pad(matrix, ((0, rows - len(matrix)), *[(0, 0)] * (matrix.ndim - 1)))
+    )
 
 
 class RmsProp:
@@ -79,9 +83,10 @@ class RmsProp:
     A later gradient may have more rows, in this optimiser and in the next.
     """
 
-    def __init__(self, columns: int) -> None:
+    def __init__(self, row: tuple[int, ...]) -> None:
+        """`row` is the shape of one of the gradient's rows."""
         self.steps = 0
-        self.squares = np.zeros((0, columns), np.float32)  # This is a fading sum.
+        self.squares = np.zeros((0, *row), np.float32)  # This is a fading sum.
 
     def direction(self, gradient: NDArray[Any]) -> NDArray[Any]:
         self.steps += 1
@@ -100,8 +105,9 @@ class LowRankSoap:
     """One RMSProp works along the leading eigenvectors of the rows' covariance, and another on the rest."""
 
     def __init__(self, columns: int) -> None:
-        self._leading, self._rest = RmsProp(columns), RmsProp(columns)
+        self._leading, self._rest = RmsProp((columns,)), RmsProp((columns,))
         self._basis = self._power = np.zeros((0, 0), np.float32)
+        self._is_seen = np.zeros(0, bool)
 
     def direction(self, gradient: NDArray[Any]) -> NDArray[Any]:
         if not self._basis.size:  # A basis fitted to one gradient would give that gradient too much weight.
@@ -116,6 +122,9 @@ class LowRankSoap:
             self._power += gradient @ leading.T
         step = self._rest.direction(gradient - basis @ leading)
         step += basis @ (self._leading.direction(leading) - basis.T @ step)
+        # An input that these games never showed may matter in others, so rounding errors must not move it.
+        self._is_seen = gradient.any(axis=1) | padded(self._is_seen, len(gradient))
+        step[~self._is_seen] = 0
         if steps % (_STEPS_PER_LEADING_BASIS if steps > _STEPS_PER_LEADING_BASIS else 2) == 0:
             self._new_basis()
         return step

@@ -1,16 +1,26 @@
-"""The sizes and rates by which every user's game is trained."""
+"""The sizes and rates of a training: one recipe for networks that play by policy, and one for those that
+value moves.
+"""
 
 from dataclasses import dataclass
-
-from balance_strategies.training.actor_critic import Rates
+from typing import NamedTuple
 
 _WARM_UP_STEPS = 8  # The optimisers begin afresh in each lesson.
 _LAST_SLOPE = 0.02  # This keeps the last learning rate above 0.
 _DECISIONS_PER_SHARPNESS = 1.5
 
 
+class Rates(NamedTuple):
+    learning: float
+    entropy: float  # The bonus is this share of the advantages' standard deviation.
+    trace_decay: float
+    value: float  # The value's error has this weight, beside the policy's.
+
+
 @dataclass(frozen=True)
 class Recipe:
+    lesson_seconds: float = 4.0
+    least_replicas: int = 1  # Each lesson is played on at least this many seeds at once.
     batch: int = 2048  # A step learns from about this many decisions.
     survey: int = 8192  # This many random decisions come before the first step.
     trying_steps: int = 60  # Every move is tried on a copy for this many steps.
@@ -45,3 +55,4 @@ class Recipe:
 
 
 RECIPE = Recipe()
+VALUING_RECIPE = Recipe(lesson_seconds=12, least_replicas=2, batch=4096, rate=2e-3, value=25)

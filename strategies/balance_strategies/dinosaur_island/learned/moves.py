@@ -107,6 +107,8 @@ class DnaInputs:
     spare: Small  # This much is left after the affordable dinosaurs.
     room: Small
     storage: Small
+    lacking: Small  # The affordable dinosaurs must still get this much from wild DNA or from refining.
+    spare_pairs: Small  # The DNA that those dinosaurs leave could be refined into this much.
 
 
 class RecipeInputs:
@@ -137,6 +139,7 @@ class MoveInputs:
     paddock_face: Small
     price: Small
     money_left: Annotated[Array[Small], 2]  # The move leaves the seat this far below $3, and below $8.
+    shortfall: Small  # A purchase leaves the seat this much further from paying for this round's plan.
     workers: Small  # The move takes this many workers.
     paying: Small  # This many diners pay, and `scoring` diners score.
     scoring: Small
@@ -176,6 +179,8 @@ def describe_move(
         left = player.money - choice.price
         inputs.price = min(20, choice.price)
         inputs.money_left[0], inputs.money_left[1] = capped(3 - left, 3), capped(8 - left, 8)
+        if game.question == Question.MARKET:
+            inputs.shortfall = capped(position.park.planned_cost - left, min(_SOME, choice.price))
     if choice.kind == Move.CLAIM_DIE:
         inputs.rivals_want = min(FEW, scratch.rival_wants[target_of(move)])
     if choice.dna != NONE:
@@ -245,6 +250,13 @@ def _colour(breeding: Breeding, pack: Components, player: Player, kind: int, inp
     inputs.wanted, inputs.held = min(_SOME, breeding.wanted[kind]), min(FEW, player.dna[kind])
     inputs.spare, inputs.storage = min(FEW, stock.dna[kind]), min(FEW, player.storage[kind])
     inputs.room = min(_SOME, player.storage[kind] - player.dna[kind])
+    lacking = -player.dna[kind]
+    for index in range(breeding.count):
+        lacking += pack.recipes[player.exhibits[breeding.dinosaurs[index].exhibit].recipe].dna[kind]
+    inputs.lacking = capped(lacking, _SOME)
+    if kind >= BASIC_KINDS:
+        pair = pack.refinements[kind - BASIC_KINDS]
+        inputs.spare_pairs = capped(min(stock.dna[pair.first], stock.dna[pair.second]), 2)
     if breeding.next_exhibit == NONE:
         return 0
     recipe = pack.recipes[player.exhibits[breeding.next_exhibit].recipe]

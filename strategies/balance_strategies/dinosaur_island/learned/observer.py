@@ -55,8 +55,6 @@ from balance_strategies.network.valuing import NetworkWorkspace, first_best
 # Looking ahead from research or from work gains far less for its time.
 _MARKET_CANDIDATES = 2
 
-_REACH = 0.35  # The network weighs as many moves as `learned` does.
-
 POINT = 1 / 16  # One point of score is worth this much reward.
 # The spreads are in points, and were fitted to who won at every player count and length.
 _LAST_SPREAD, _SPREAD_PER_ROUND = 2.7, 3.5
@@ -70,6 +68,11 @@ _LAST_ROUND, _SOLO = 1, 2  # These number the second and the third set of stages
 _TAKES_A_CARD = enum_set((Move.TAKE_RECIPE, Move.BUY, Move.BUY_FROM_STACK, Move.DISCARD))
 _CHANGES_EXHIBITS = enum_set((Move.TAKE_RECIPE, Move.CREATE, Move.ENLARGE, Move.FREE_PADDOCK))
 _CHANGES_CARDS = enum_set((Move.BUY, Move.BUY_FROM_STACK, Move.BUY_LEVEL_TWO, Move.FIRE, Move.COVER))
+
+
+@kernel
+def question_of(game: Game) -> int:
+    return game.question
 
 
 @kernel
@@ -149,7 +152,7 @@ def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
         legal_moves(game, pack, moves)
         if moves.count == 1 and not is_noted:
             return moves.codes[0]
-        value_moves(game, pack, moves, layers, workspace, _REACH, is_noted)
+        value_moves(game, pack, moves, layers, workspace, layers.efforts[game.question].reach, is_noted)
         best = first_best(search_context.values, moves.count)
         if is_noted:
             search_context.forecast.latest[game.seat] = search_context.values[best]
@@ -362,6 +365,8 @@ OBSERVER = Observer(
     observe_move=observe_move,
     move_inputs=MoveInputs,
     describe_move=describe_move,
+    questions=tuple(question.name.lower() for question in Question),
+    question_of=question_of,
     rewards=rewards,
     win_chances=win_chances,
     counts_points=True,

@@ -23,8 +23,6 @@ from balance_reports.evidence.checks import PlayersCheck
 from balance_sim.core.errors import GameStoppedError
 from balance_sim.ruleset import Setup
 from balance_strategies.network.files import digest_of, read_networks
-from balance_strategies.training.recipe import RECIPE
-from balance_strategies.training.softening import softened
 
 TRAINING_SECONDS = 90.0  # By default, a first training takes about this long on one core.
 _ADAPTING_SHARE, _BRIEF_SHARE = 0.27, 0.1  # Both are shares of a first training.
@@ -239,8 +237,6 @@ def _side(scenario: Scenario) -> Scenario:
 
 def _self_play(scenario: Scenario, seconds: float, seed: int, start: Players | None = None) -> SelfPlay:
     networks = read_networks(start.network_file, scenario.game.name) if start else ()
-    entropy = RECIPE.rates(RECIPE.adapting_from, 0).entropy
-    networks = tuple(softened(network, entropy) for network in networks)
     return SelfPlay(scenario, seconds / NETWORKS, seed, networks).in_steps(_MIN_STEPS, _MIN_BATCH)
 
 

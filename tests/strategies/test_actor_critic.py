@@ -45,7 +45,7 @@ def with_bias(values):
 def batch():
     scenario = table(HARBOUR, players=PLAYERS)
     (network,) = finished(self_play(scenario, 30_000))
-    pupil = _PolicyPupil(Lesson(scenario, network, 5, 0, (0, 1)), lambda: None)
+    pupil = _PolicyPupil(Lesson(scenario, network, 5, 0, (1, 1)), lambda: None)
     pupil._play_within_limits([(_Table(), GAMES)])
     learner, traits = pupil._learner, dict(network.traits)
     learner.rewards[:GAMES] = np.random.default_rng(0).random((GAMES, OUTPUTS))

@@ -26,6 +26,7 @@ from balance_strategies.roster import Strategy, seat_layers
 from balance_strategies.training.actor_critic import ActorCritic
 from balance_strategies.training.learner import Learner, random_weights
 from balance_strategies.training.recipe import RECIPE, Rates, Recipe
+from balance_strategies.training.softening import softened
 from balance_strategies.training.temporal_difference import TemporalDifference, untaught
 
 _FIRST_GAMES = 8  # Their length shows how many games make a step.
@@ -244,8 +245,9 @@ class _PolicyPupil(_Pupil):
         self._layers["patience"] = self._most_moves
         self._seat_test = SeatTest(self._players)
         if lesson.network:
-            self._traits = lesson.network.traits | {"sharpness": 1.0}
-            self._learner = ActorCritic(*self._layout.fitted(lesson.network), *self._sizes)
+            network = softened(lesson.network, self._recipe.rates(lesson.span[0], 0).entropy)
+            self._traits = network.traits | {"sharpness": 1.0}
+            self._learner = ActorCritic(*self._layout.fitted(network), *self._sizes)
             self._layers["tried_kinds"] = self._layout.tried_kinds(self._learner.move_rows)
         else:
             self._begin()

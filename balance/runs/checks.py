@@ -45,6 +45,7 @@ class Subject:
     judges_players: bool  # The study itself measures how good its players are.
     # This gives what was found of the players that were trained for the first batch, once they have been.
     checked: Callable[[], PlayersCheck | None] = lambda: None
+    tries_random: bool = False  # The study seats random players, only to measure its own against them.
 
 
 @dataclass(frozen=True)
@@ -219,7 +220,7 @@ class Stalling(Check):
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject)
         main = subject.batches[0]
-        self._applies = main.scenario.game.has_round_limit
+        self._applies, self._tries_random = main.scenario.game.has_round_limit, subject.tries_random
         self._watched: list[Reduction[Sample]] = []
         if self._applies and main.on_trial:
             # Rows of trials do not say how a game ended, so some of the same games are played plainly.
@@ -231,6 +232,8 @@ class Stalling(Check):
             Reduction(stalled_games, batch)
             for batch in batches
             if self._applies and "games" in batch.tables_made(keep_rows=False)
+            # Nobody expects random players to finish a game.
+            if not (self._tries_random and "random" in (seat.kernel for seat in batch.scenario.seats))
         ]
         self._watched += reductions
         return reductions

@@ -118,7 +118,12 @@ class Run:
         self._affordable = affordable
         self._seat_the_strongest()
         subject = Subject(
-            batches, self.fresh_seed, options.doubt, judges_players or tries_random, self._players_check
+            batches,
+            self.fresh_seed,
+            options.doubt,
+            judges_players or tries_random,
+            self._players_check,
+            tries_random,
         )
         self._checks = [check(subject) for check in CHECKS]
         of_checks = [batch for check in self._checks for batch in check.batches]

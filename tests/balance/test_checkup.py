@@ -1,5 +1,6 @@
 """Whole checkups of games whose flaws are known."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,8 @@ from balance_reports.evidence.checks import PlayersCheck, Rival
 from balance_reports.evidence.contest import Contest
 from balance_reports.stats.estimates import Estimate
 from tests.advice.reading import RACE
+from tests.kit.snowballs import write_race
+from tests.studies import DYKE
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn", "cli")]
 
@@ -52,6 +55,50 @@ def test_a_flaw_at_one_player_count_is_found_there():
     result = checkup(players=None, set=["head_start=[0,0,0,0,9]", "die=12"], games=20_000)
     assert problems(result) == ["player_counts"]
     assert result.summary["answer"].startswith("With 5 players, going last is a big advantage")
+    assert by_id(result)["player_counts"]["question"] == "Does it work with more or fewer players?"
+
+
+@pytest.mark.parametrize(
+    ("change", "first", "innocent"),
+    [("giant_pips=2", "factions", "runaway_leader"), ("leader_bonus=2", "runaway_leader", "factions")],
+)
+def test_a_planted_faction_or_snowball_comes_first_and_is_not_taken_for_the_other(change, first, innocent):
+    result = checkup(write_race(Path.cwd()), set=change, games=4000)
+    assert problems(result)[0] == first
+    assert by_id(result)[innocent]["verdict"] != "problem"
+    assert result.summary["answer"].startswith("Giant" if first == "factions" else "The leader runs away")
+
+
+def test_a_strong_faction_does_not_hide_a_snowball():
+    rows = checkup(write_race(Path.cwd()), set=["giant_pips=1", "leader_bonus=2"], games=500).summary[
+        "questions"
+    ]
+    worst = {row["id"]: (row["verdict"], row["explained_by"]) for row in rows[:2]}
+    assert worst == dict.fromkeys(("factions", "runaway_leader"), ("problem", None))
+
+
+def test_a_co_op_is_asked_how_hard_it_is_at_each_player_count():
+    result = checkup(DYKE, players=None, strategy="keen", games=2000)
+    first, rows = result.summary["questions"][0], by_id(result)
+    assert (first["id"], first["question"]) == ("player_counts", "Is it as hard at every player count?")
+    assert "gets much harder with more players" in first["answer"]
+    assert "“Breach”" in first["answer"]
+    assert (rows["difficulty"]["verdict"], rows["runaway_leader"]["verdict"]) == ("fine", "not applicable")
+
+
+def test_a_seat_that_always_buys_security_is_tried_under_two_turn_orders():
+    result = checkup("dinosaur-island", games=100)
+    (found,) = (
+        own["found"]
+        for own in json.loads((result.folder / "evidence.json").read_bytes())["asked"]
+        if own["id"] == "eaten_visitors"
+    )
+    assert found["eaten"]["total"] < found["rivals_eaten"]["total"]
+    assert found["order_cost"]["squares"] > 0
+    assert "If the turn order just rotates" in by_id(result)["eaten_visitors"]["answer"]
+    assert not any("random" in row["scenario"] for row in result.summary["stalled"])
+    rotating = checkup("dinosaur-island", games=2, set="turn_order=rotate")
+    assert by_id(rotating)["eaten_visitors"]["verdict"] == "not applicable"
 
 
 def test_trained_players_have_the_seats_though_the_file_has_a_default():

@@ -54,6 +54,10 @@ def test_a_race_of_pure_luck_is_never_a_problem(race):
     assert answer(race, 2, [], games=20).verdict == answer(race, 2, ["leader_bonus=3"], games=20).verdict
 
 
+def test_a_game_of_a_few_moves_has_no_leader_to_run_away(race):
+    assert answer(race, 2, ["rounds=2", "leader_bonus=9"], games=100).verdict == "not applicable"
+
+
 def test_a_score_that_shows_only_at_the_end_decides_nothing(race):
     assert answer(race, 2, ["hides_score=true", "leader_bonus=3"]).verdict == "undecided"
 

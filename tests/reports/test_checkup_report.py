@@ -84,9 +84,9 @@ def test_only_the_worst_three_are_shown_whole_and_the_summary_has_the_worst_firs
 
 
 def test_a_cause_comes_before_its_larger_symptom_unless_it_is_far_too_small():
-    leader = answer("runaway_leader", wins(0.99))
-    assert ranked(leader, answer("factions", wins(0.85))) == [["factions", "runaway_leader"]]
-    assert ranked(leader, answer("factions", wins(0.62))) == [["runaway_leader"], ["factions"]]
+    seats = answer("seats", wins(0.99))
+    assert ranked(seats, answer("runaway_leader", wins(0.85))) == [["runaway_leader", "seats"]]
+    assert ranked(seats, answer("runaway_leader", wins(0.62))) == [["seats"], ["runaway_leader"]]
 
 
 def test_answers_that_blame_the_same_card_are_one_problem():

@@ -23,6 +23,9 @@ from balance.scenarios.game_spec import Part
 from balance.scenarios.scenario import Scenario
 from balance.studies.checkup.earlier import NONE, READINGS, earlier_readings, keep_earlier, kept_earlier
 from balance.studies.checkup.questions import Luck, OrdinaryGames, PlayerCounts, cost_of, games_within
+from balance.studies.difficulty.question import Difficulty
+from balance.studies.factions import Factions
+from balance.studies.simulate import RunawayLeader
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.kit.game import report_of
 from balance_reports.page.game import GameReport
@@ -40,7 +43,14 @@ Kind = type[Question[Any]]
 
 _SECONDS = 200.0  # By default, all the questions take about this long on one core.
 # Each question has about this many of those seconds, if all of them apply and none is settled early.
-_SHARES: Mapping[Kind, float] = {OrdinaryGames: 14, Luck: 10, PlayerCounts: 14}
+_SHARES: Mapping[Kind, float] = {
+    OrdinaryGames: 14,
+    Luck: 10,
+    PlayerCounts: 14,
+    Factions: 24,
+    Difficulty: 60,
+    RunawayLeader: 6,
+}
 _GAMES_OWN_SHARE = 40  # This is for each question that a shipped game adds.
 _FIRST_LOOK = 1 / 4  # A first look takes this part of a question's share.
 _MAX_GROWTH = 2  # With the time that others leave, a question gets at most this many times its share.
@@ -273,7 +283,10 @@ def present(folder: RunFolder, options: Options) -> Report:
     evidence, game, info = folder.evidence(CheckupEvidence), game_report(folder), folder.info
     kinds = _kinds(folder.manifest.game, is_shipped=not folder.manifest.source)
     answers = _all_answers(evidence.asked, kinds, game, info, margin_share(options.margin))
-    questions = {name: question for kind in kinds for name, question in kind.asks.items()}
+    # Where two questions have the same id, the one that was asked gives the wording.
+    asked = {own.id for own in evidence.asked if not own.why_not}
+    worded = [*reversed(list(kinds)), *(kind for kind in kinds if _id_of(kind) in asked)]
+    questions = {name: question for kind in worded for name, question in kind.asks.items()}
     report = checkup_report(answers, questions, evidence.earlier, game, info)
     strategy = (options.strategy or info.strategies)[0]
     if any(row["verdict"] == "undecided" for row in report.summary["questions"]):

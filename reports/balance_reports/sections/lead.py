@@ -193,8 +193,12 @@ def add_traced_lead(report: Report, course: Course, info: ScenarioInfo) -> None:
         report.games |= {"A comeback": GameLink(lead.comeback_game)} if lead.comeback_game else {}
 
 
+def _is_too_short(stages: Stages) -> bool:
+    return bool(stages.leads) and not any(lead.half_time.count for lead in stages.leads.values())
+
+
 def _unknown_leader(stages: Stages, info: ScenarioInfo) -> str:
-    if stages.leads and not any(lead.half_time.count for lead in stages.leads.values()):
+    if _is_too_short(stages):
         return "The games are too short to have a half-time."
     if CHANCES in stages.leads:
         return "Neither the scores nor the trained players can tell who is ahead at half-time."
@@ -235,6 +239,8 @@ def runaway_answer(course: Course | None, info: ScenarioInfo, batch: str | None 
             RUNAWAY_LEADER, "undecided", Statement(untold, "They could not be scored as they went.")
         )
     stages, timeline = stages_of(course)
+    if _is_too_short(stages):
+        return Answer(RUNAWAY_LEADER, "not applicable", Statement(_unknown_leader(stages, info)))
     if not (measure := measure_of(stages)):
         return Answer(RUNAWAY_LEADER, "undecided", Statement(untold, _unknown_leader(stages, info)))
     if _scores_mislead(stages, info):

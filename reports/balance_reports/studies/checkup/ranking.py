@@ -10,9 +10,9 @@ from balance_reports.stats.verdicts import holm
 SLIGHT = 0.05  # A problem that is less severe than this is never among the worst, however sure it is.
 _LARGE = 0.15  # Only a problem this severe is put down to another of a different subject, or explains one.
 _EXPLAINS = 1 / 2  # A cause must be at least this part as severe as what it explains.
-# Each problem may show in these other questions too, though it is they that blame nothing in common.
+# Each problem may show in these other questions too, though they blame no card or faction in common.
 _SYMPTOMS = {
-    "factions": ("runaway_leader", "luck"),
+    "factions": ("luck",),
     "dominant_plan": ("seats", "luck", "ties"),
     "runaway_leader": ("seats", "luck"),
     "seats": ("luck",),

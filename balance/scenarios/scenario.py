@@ -5,7 +5,7 @@ It is validated once, and it is what a run records.
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -24,6 +24,7 @@ from balance_reports.evidence.contest import Contest
 from balance_reports.evidence.figures import GameMeasures
 from balance_reports.evidence.rows import networks_among
 from balance_reports.evidence.scenario_info import DealtField, ScenarioInfo, SettingInfo
+from balance_reports.stats.tiers import MIN_DECK_SIZE
 from balance_sim.core.errors import InputError, require
 from balance_sim.core.play import MAX_POOL
 from balance_sim.packs import dominance
@@ -40,13 +41,29 @@ _PLAIN_SECONDS = 300e-6  # A decision in plain Python takes about this long.
 _NAMING_PHRASES = 2  # This many phrases of a scenario's description go into a folder's name.
 
 
+def _by_kind(rows: Mapping[str, Piece], decks: Mapping[str, str]) -> dict[str, str]:
+    """Each piece's kind with its deck, such as "treasure card".
+
+    A deck stays whole unless most of it is of kinds that are large enough to have a median, since the
+    column may just name each card's own effect.
+    """
+    kinds = {
+        name: " ".join([*re.findall(r"[^\W_]+", str(getattr(row, row.kind_column, "")).lower()), decks[name]])
+        for name, row in rows.items()
+    }
+    sizes, of_deck = Counter(kinds.values()), Counter(decks.values())
+    in_large = Counter(decks[name] for name, kind in kinds.items() if sizes[kind] >= MIN_DECK_SIZE)
+    return {name: kinds[name] if 2 * in_large[deck] > of_deck[deck] else deck for name, deck in decks.items()}
+
+
 @dataclass(frozen=True)
 class Pieces:
     """The pieces that players can take in a scenario. Every mapping is keyed by a piece's id."""
 
     rows: Mapping[str, Piece]
     tables: Mapping[str, str]
-    decks: dict[str, str]  # A piece is judged among the others of its kind, which is its deck.
+    decks: dict[str, str]  # This is what the pieces of its table are called.
+    peers: dict[str, str]  # A piece is judged among those that have the same name here, as they do its job.
     tried_as: Mapping[str, str]  # A piece is tried as itself, unless the rules cannot tell it from another.
 
     @staticmethod
@@ -56,10 +73,14 @@ class Pieces:
         for name, twin in others.items():
             table = found[twin][0]
             found[name] = table, next(row for row in pack.deck(table) if row.id == name)
+        rows = {name: row for name, (_, row) in found.items()}
+        decks = {name: game.kind_in(table) for name, (table, _) in found.items()}
         return Pieces(
-            {name: row for name, (_, row) in found.items()},
+            rows,
             {name: table for name, (table, _) in found.items()},
-            {name: game.kind_in(table) for name, (table, _) in found.items()},
+            decks,
+            # In a shipped game, all the pieces of a table do one job.
+            _by_kind(rows, decks) if game.source else decks,
             {name: others.get(name, name) for name in found},
         )
 

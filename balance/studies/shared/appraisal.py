@@ -91,7 +91,7 @@ def appraisal_in(played: Played, survey: Batch, tolerance: float | None = None) 
     return Appraisal(
         effects={name: piece.margin for name, piece in found.items()},
         taken={name: piece.taken for name, piece in found.items()},
-        decks=pieces.decks,
+        decks=pieces.peers,
         twins=pieces.twins,
         tolerance=tolerance or tolerance_in(sums, survey.scenario.measures),
         games=sums.games,

@@ -19,7 +19,7 @@ _SAFE_ERRORS = 4.5  # Beyond this many standard errors from the edge of a tier, 
 _MEDIAN_ERRORS = 1.5
 
 SELDOM = 0.05  # A piece is seldom taken if that happens in less than this share of the games that offer it.
-_MIN_DECK_SIZE = 3  # The pieces of a smaller deck are compared with all the other pieces.
+MIN_DECK_SIZE = 3  # The pieces of a smaller deck are compared with all the other pieces.
 _DRAWS = 1000
 
 
@@ -93,12 +93,12 @@ def against_decks(
     draws = {name: found[name].value + found[name].error * noise[twins.get(name, name)] for name in known}
     sizes, values = Counter(decks.values()), {}
     for deck in sizes:
-        peers = [name for name in effects if decks[name] == deck or sizes[deck] < _MIN_DECK_SIZE]
+        peers = [name for name in effects if decks[name] == deck or sizes[deck] < MIN_DECK_SIZE]
         measured = [name for name in peers if name in draws]
         if 2 * len(measured) <= len(peers):  # A few pieces cannot stand for their deck.
             continue
         median, medians = 0.0, np.zeros(_DRAWS)
-        if len(peers) >= _MIN_DECK_SIZE:
+        if len(peers) >= MIN_DECK_SIZE:
             median = float(np.median([found[name].value for name in measured]))
             medians = np.median([draws[name] for name in measured], axis=0)
         for name in (piece for piece in measured if decks[piece] == deck):

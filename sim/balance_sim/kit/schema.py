@@ -46,6 +46,7 @@ _LARGEST = 10**9
 _WHOLE = Annotated[Whole, Field(ge=-_LARGEST, le=_LARGEST)]
 _COPIES = Annotated[Whole, Field(ge=0, le=1000)]
 _PRICE_COLUMNS = ("cost", "price")
+_KIND_COLUMNS = ("kind", "type")
 _NOTHING = {int: 0, float: 0.0, bool: False, str: "", Effects: "", shapes.CARD: "", list: "", Links: ""}
 _Cell = NewType("_Cell", str)  # A table's reader takes a plain `str` for a note, which the rules ignore.
 
@@ -221,6 +222,7 @@ def _row_model(game: Definition, row: shapes.Shape, *, is_dealt: bool) -> type[P
         parse = partial(parse_cell, game.vocabulary, next(iter(cells.values())))
         model.clause_columns, model.tell = tuple(cells), staticmethod(lambda cell: text_of(parse(cell)))
     model.headings = game.headings
+    model.kind_column = next((name for name in _KIND_COLUMNS if name in row.fields), Piece.kind_column)
     kind = normalize(row.cls.__name__)
     model.name_headings = (f"{kind}_name", "card_name", "title", kind, "card", "이름")
     return model

@@ -24,7 +24,7 @@ from balance_reports.sections.pieces import (
     unjudged_text,
 )
 from balance_reports.stats.estimates import FEW_GAMES
-from balance_reports.stats.tiers import OUT_OF_LINE, Tier, is_seldom
+from balance_reports.stats.tiers import MIN_DECK_SIZE, OUT_OF_LINE, Tier, is_seldom
 from balance_reports.studies.components.evidence import ComponentsEvidence, crossing, ranked_pieces
 from balance_reports.studies.components.prices import (
     add_second_opinion,
@@ -72,8 +72,8 @@ def components_report(
     add_sweeps(report, evidence, appraisal, doubts, names, game)
     add_networks(report, named_worths(appraisal.undecided, names), info, are_apart=True)
     report.sections.append(_every_piece(table, game, info))
-    for kind in dict.fromkeys(evidence.kinds.values()):
-        report.sections.append(_deck_section(kind, _best_first(table, kind), appraisal, game, info))
+    for deck in dict.fromkeys(appraisal.decks.values()):
+        report.sections.append(_deck_section(deck, _best_first(table, deck), appraisal, game, info))
     report.findings += _seldom_taken(appraisal, names)
     if evidence.second_opinion:
         add_second_opinion(report, evidence, names, game)
@@ -113,6 +113,7 @@ def _row(
         "id": piece,
         "name": name,
         "kind": evidence.kinds[piece],
+        "deck": appraisal.decks[piece],
         "tier": appraisal.tiers[piece].value,
         "seldom_taken": is_seldom(trials.taken),
         "against_deck": appraisal.values[piece],
@@ -179,8 +180,8 @@ def _seldom_taken(appraisal: Appraisal, names: Mapping[str, str]) -> list[str]:
     return [f"These players hardly ever take {named}, which is not the same as weak."] if seldom else []
 
 
-def _best_first(table: Sequence[Row], kind: str) -> list[Row]:
-    rows = [row for row in table if row["kind"] == kind]
+def _best_first(table: Sequence[Row], deck: str) -> list[Row]:
+    rows = [row for row in table if row["deck"] == deck]
     return sorted(
         rows,
         key=lambda row: math.inf if math.isnan(row["against_deck"].value) else -row["against_deck"].value,
@@ -188,13 +189,13 @@ def _best_first(table: Sequence[Row], kind: str) -> list[Row]:
 
 
 def _deck_section(
-    kind: str, rows: Sequence[Row], appraisal: Appraisal, game: GameReport, info: ScenarioInfo
+    deck: str, rows: Sequence[Row], appraisal: Appraisal, game: GameReport, info: ScenarioInfo
 ) -> Section:
     counts = Counter(row["tier"] for row in rows)
     flagged = [f"{counts[tier]} {tier}" for tier in OUT_OF_LINE if counts[tier]]
-    if better := {piece for piece, _ in info.strictly_better if appraisal.decks[piece] == kind}:
+    if better := {piece for piece, _ in info.strictly_better if appraisal.decks[piece] == deck}:
         flagged.append(f"{len(better)} strictly better than another")
-    title = f"{heading(kind)}: {', '.join(flagged) or 'none shown to be out of line'}"
+    title = f"{heading(deck)}: {', '.join(flagged) or 'none shown to be out of line'}"
     known = [row for row in rows if math.isfinite(row["against_deck"].half_width)]
     half = _MAX_DRAWN // 2
     drawn = [*known[:half], *known[half:][-half:]]
@@ -205,8 +206,10 @@ def _deck_section(
         margin=appraisal.tolerance,
     )
     note = "A sound piece lies within the shaded band, and grey is undecided. * is a stand-in."
+    if len(rows) < min(MIN_DECK_SIZE, len(appraisal.decks)):
+        note += " There are too few of this kind to compare, so each is set against all the pieces."
     table = [{key: row[key] for key in _IN_A_DECK} for row in rows]
-    return Section(kind, title, note, table, chart if drawn else None, headings={})
+    return Section(deck, title, note, table, chart if drawn else None, headings={})
 
 
 def _every_piece(table: Sequence[Row], game: GameReport, info: ScenarioInfo) -> Section:
@@ -219,13 +222,13 @@ def _every_piece(table: Sequence[Row], game: GameReport, info: ScenarioInfo) -> 
     rows = [
         {
             "name": row["name"],
-            "deck": heading(kind),
+            "deck": heading(deck),
             "does": texts[row["id"]],
             **{key: price(row, key) for key in ("price", "suggested_price")},
             **{key: row[key] for key in ("tier", "against_deck", "taken", "owner_win_share")},
         }
-        for kind in dict.fromkeys(row["kind"] for row in table)
-        for row in _best_first(table, kind)
+        for deck in dict.fromkeys(row["deck"] for row in table)
+        for row in _best_first(table, deck)
     ]
     headings = {
         "name": "Piece",

@@ -72,8 +72,9 @@ def components_report(
     add_sweeps(report, evidence, appraisal, doubts, names, game)
     add_networks(report, named_worths(appraisal.undecided, names), info, are_apart=True)
     report.sections.append(_every_piece(table, game, info))
-    for deck in dict.fromkeys(appraisal.decks.values()):
-        report.sections.append(_deck_section(deck, _best_first(table, deck), appraisal, game, info))
+    for deck, size in Counter(appraisal.decks.values()).items():
+        if size > 1:
+            report.sections.append(_deck_section(deck, _best_first(table, deck), appraisal, game, info))
     report.findings += _seldom_taken(appraisal, names)
     if evidence.second_opinion:
         add_second_opinion(report, evidence, names, game)
@@ -206,8 +207,6 @@ def _deck_section(
         margin=appraisal.tolerance,
     )
     note = "A sound piece lies within the shaded band, and grey is undecided. * is a stand-in."
-    if len(rows) < min(MIN_DECK_SIZE, len(appraisal.decks)):
-        note += " There are too few of this kind to compare, so each is set against all the pieces."
     table = [{key: row[key] for key in _IN_A_DECK} for row in rows]
     return Section(deck, title, note, table, chart if drawn else None, headings={})
 
@@ -245,5 +244,7 @@ def _every_piece(table: Sequence[Row], game: GameReport, info: ScenarioInfo) -> 
         "'Taken' is out of the games that offered it. How often owners win is no measure of a piece, since "
         f"leaders can afford more.{game.price_note}"
     )
+    if min(Counter(row["deck"] for row in table).values()) < min(MIN_DECK_SIZE, len(table)):
+        note += f" In a deck of fewer than {MIN_DECK_SIZE}, a piece is set against all the pieces."
     title = f"All {len(rows)} pieces, by deck and by measured worth"
     return Section("components", title, note, rows, headings=headings, filters=("deck", "tier"))

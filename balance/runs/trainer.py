@@ -142,6 +142,16 @@ class Trainer:
             players = self._kept_side(scenario) or self._adapt(_side(scenario), players, executor)
         return scenario.with_network(players.network_file)
 
+    def trained_on(self, training: SelfPlay, executor: Executor, doing: str) -> bytes:
+        """The file of networks that a study trains for a purpose of its own, and that only its run keeps."""
+        start, rival = training.player(training.start).network, training.rival and training.rival.network
+        key = _digest(_key(training.scenario), start, rival, training.restriction, training.seconds)
+        if not (players := self._find(key)):
+            with self._showing(doing, training.scenario, training.total_seconds) as on_work:
+                players = Players(training.player(_trained(training, executor, on_work)).network_file)
+            self._remember(key, players)
+        return players.network_file
+
     @property
     def _full_effort(self) -> str:
         """How players are trained, as the cache knows it. Another version may learn better."""

@@ -131,7 +131,7 @@ def _by_place(seatings: Seatings) -> dict[Order, ScenarioRows]:
     }
 
 
-def _by_seed(seatings: Seatings, entrant: int, column: str) -> Floats:
+def entrant_by_seed(seatings: Seatings, entrant: int, column: str) -> Floats:
     """An entrant's average of a column of the seats' rows, for each seed."""
     orders = _by_place(seatings)
     places_held = sum(order.count(entrant) for order in orders)
@@ -143,11 +143,11 @@ def _by_seed(seatings: Seatings, entrant: int, column: str) -> Floats:
 
 
 def entrant_result(seatings: Seatings, entrant: int, column: str = "win_share") -> Sample:
-    return by_game(_by_seed(seatings, entrant, column), seatings.values())
+    return by_game(entrant_by_seed(seatings, entrant, column), seatings.values())
 
 
 def entrant_change(changed: Seatings, baseline: Seatings, entrant: int, column: str = "win_share") -> Sample:
-    change = _by_seed(changed, entrant, column) - _by_seed(baseline, entrant, column)
+    change = entrant_by_seed(changed, entrant, column) - entrant_by_seed(baseline, entrant, column)
     return by_game(change, [*changed.values(), *baseline.values()])
 
 

@@ -1,0 +1,169 @@
+"""Restricted play (Jaffe et al.): one seat goes without something for whole games, and adapts to that."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from balance.runs.plan import Work
+from balance.runs.run import Run
+from balance.runs.self_play import NETWORKS, SelfPlay, networks_in, plays_for_stakes
+from balance.runs.trainer import PlannedTraining
+from balance.scenarios.batch import GAMES_AND_SEATS, MOVES, TAKINGS, Batch
+from balance.scenarios.reduction import Played, Reduction
+from balance.scenarios.scenario import Scenario
+from balance.scenarios.seatings import Order, lone_orders_in
+from balance_reports.evidence.progress import judged_by
+from balance_reports.evidence.restrictions import Members, RestrictedPlay, restricted_play
+from balance_sim.core.errors import GameStoppedError
+from balance_strategies.core.restriction import Restriction
+from balance_strategies.roster import Strategy
+
+MIN_ADAPTING_SECONDS = 0.2  # A shorter training would teach nothing.
+MAX_SEEDS = 20_000
+_SEED = 3  # Adapted players are kept, so they depend on no study's seed.
+_MIN_STEPS, _MIN_BATCH = 24, 128
+# This many restricted seats share the games of a free one. With more, they would all be one long task.
+_GROUP = 10
+# A restriction lapses after this many times the decisions of a random player, and no fewer than the second.
+_LAPSE_FACTOR, _MIN_LAPSE = 30, 500
+_RIVALS_COST = 0.4  # In training, a rival's decision takes about this share of the time of the learner's.
+_ADAPTING_SHARE = 0.75  # `Bans` spends this share of its time on training.
+
+Seatings = dict[Order, Batch]
+
+
+@dataclass(frozen=True)
+class RestrictedSeat:
+    """One seat that takes each place in turn at a table of the scenario's player, who does not adapt."""
+
+    scenario: Scenario
+    name: str  # The name of each of its batches starts with this.
+    members: Members  # Its profiles say how often it chose each of these.
+
+    @property
+    def usual(self) -> Strategy:
+        return self.scenario.seats[0]
+
+    @cached_property
+    def orders(self) -> list[Order]:
+        return lone_orders_in(self.scenario.contest, self.scenario.players)
+
+    @property
+    def seconds_per_seed(self) -> float:
+        return len(self.orders) * self.planned(1).seconds_per_game
+
+    @cached_property
+    def can_adapt(self) -> bool:
+        is_own = bool(self.scenario.game.source)
+        return self.usual.awaits_network or (is_own and bool(networks_in(self.scenario, self.usual)))
+
+    def planned(self, seeds: int) -> Batch:
+        """A batch for a plan, as long as that many seeds in every place."""
+        return self._batch("", self.scenario.seats, 0, seeds * len(self.orders))
+
+    def _batch(self, name: str, seats: Sequence[Strategy], seed: int, games: int) -> Batch:
+        tables = (*GAMES_AND_SEATS, TAKINGS, MOVES)
+        return Batch(f"{self.name}{name}", self.scenario.seated(seats), seed, games, tables)
+
+    def restricted(self, player: Strategy, how: str, **restriction: Any) -> Strategy:
+        """The player under a restriction that has those fields. `how` goes after its name in a replay."""
+        most = max(_MIN_LAPSE, _LAPSE_FACTOR * round(self.scenario.costs.decisions_per_seat))
+        restricted = player.restricted(Restriction(**restriction, most_decisions=most))
+        return restricted.named(f"{self.usual.name} {how}")
+
+    def seatings(self, name: str, player: Strategy, seed: int, seeds: int) -> Seatings:
+        if player == self.usual:  # The games are the same in every order.
+            return dict.fromkeys(self.orders, self._batch(name, [player], seed, seeds))
+        return {
+            order: self._batch(f"{name}@{place}", [(player, self.usual)[own] for own in order], seed, seeds)
+            for place, order in enumerate(self.orders, start=1)
+        }
+
+    def column(self, run: Run) -> str:
+        """The column of the seats' rows by which the seat is judged."""
+        table = run.with_players(self.scenario)
+        is_for_stakes = self.can_adapt and plays_for_stakes(table, networks_in(table, table.seats[0]))
+        return judged_by(table.contest, table.players, is_for_stakes=is_for_stakes)
+
+    def adapted(self, run: Run, player: Strategy, seconds: float) -> Strategy:
+        """The player after that much more training at this table, under its restriction if it has one."""
+        table = run.with_players(self.scenario)
+        start = networks_in(table, player if player.network else table.seats[0])
+        has_rivals = table.contest.has_rivals(table.players)
+        slower = 1 + _RIVALS_COST * (len(self.orders) - 1)
+        training = SelfPlay(table, seconds / NETWORKS / slower, _SEED, start, restriction=player.restriction)
+        rival = training.player(networks_in(table, table.seats[0])) if has_rivals else None
+        training = replace(training, rival=rival).in_steps(_MIN_STEPS, _MIN_BATCH)
+        return player.with_network(run.trainer.trained_on(training, run.executor, f"Training {player.name}"))
+
+    def reductions(
+        self, run: Run, stage: str, players: Mapping[str, Strategy], free: Strategy, seed: int, seeds: int
+    ) -> dict[str, Reduction[RestrictedPlay]]:
+        """The play of each of the players, against that of the free one on the same seeds."""
+        found, column, baseline = {}, self.column(run), {}
+        for number, (name, player) in enumerate(players.items()):
+            if not number % _GROUP:
+                baseline = self.seatings(f"{stage}-free-{number // _GROUP + 1}", free, seed, seeds)
+            own = self.seatings(f"{stage}-{name}", player, seed, seeds)
+            found[name] = Reduction(restricted_play, own, baseline, dict(self.members), column)
+        return found
+
+
+def played_to_the_end(run: Run, reductions: Iterable[Reduction[Any]]) -> Played:
+    """Play the reductions, but for any in which a restriction keeps a game from ending."""
+    wanted, played = list(reductions), Played()
+    with suppress(GameStoppedError):
+        return run.play(wanted)
+    for reduction in wanted:
+        with suppress(GameStoppedError):
+            played = run.play([reduction])
+    return played
+
+
+def plays_in(
+    played: Played, reductions: Mapping[str, Reduction[RestrictedPlay]], *, is_adapted: bool = False
+) -> dict[str, RestrictedPlay]:
+    return {
+        name: played[own].model_copy(update={"is_adapted": is_adapted, "scenario": own.batches[0].name})
+        for name, own in reductions.items()
+        if own in played
+    }
+
+
+def planned_training(seconds: float) -> list[Work]:
+    return [PlannedTraining(seconds, is_first=False, is_brief=False)] if seconds else []
+
+
+class Bans:
+    """What a seat loses if it may never take each of a few pieces, in about that many seconds of one core.
+
+    Example:
+        bans = Bans(scenario, "bans-", seed, 36, ["crown", "abbey"])
+        bans.play(run)["crown"].cost
+    """
+
+    def __init__(
+        self, scenario: Scenario, name: str, seed: int, seconds: float, pieces: Sequence[str]
+    ) -> None:
+        self._seat = seat = RestrictedSeat(scenario, name, {piece: (piece,) for piece in pieces})
+        self._seed, seats = seed, len(pieces) + 1
+        each = _ADAPTING_SHARE * seconds / seats
+        self._adapting = each if seat.can_adapt and each >= MIN_ADAPTING_SECONDS else 0
+        self._seeds = min(MAX_SEEDS, max(2, int((seconds / seats - self._adapting) / seat.seconds_per_seed)))
+        self.batches = [seat.planned(self._seeds * seats)] if pieces else []
+        self.trainings = planned_training(self._adapting * seats if pieces else 0)
+
+    def play(self, run: Run) -> dict[str, RestrictedPlay]:
+        """A piece is left out if the game cannot be finished without it."""
+        seat, free, rows = self._seat, self._seat.usual, self._seat.scenario.pieces.rows
+        players = {
+            piece: seat.restricted(free, f"without {rows[piece].label}", barred=(piece,))
+            for piece in seat.members
+        }
+        if self._adapting and players:
+            free = seat.adapted(run, free, self._adapting)
+            players = {piece: seat.adapted(run, own, self._adapting) for piece, own in players.items()}
+        found = seat.reductions(run, "without", players, free, self._seed, self._seeds)
+        return plays_in(played_to_the_end(run, found.values()), found, is_adapted=bool(self._adapting))

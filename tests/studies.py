@@ -15,6 +15,7 @@ from balance_reports.page import drawing
 EXAMPLES = Path(__file__).parent.parent / "examples"
 CLANS = Path(__file__).parent / "kit/clans/clans.py"
 DYKE = Path(__file__).parent / "kit/dyke.py"
+GARDEN = Path(__file__).parent / "kit/garden/garden.py"
 RHINO = {"game": "rhino-hero"}
 SHORT = {"players": 2, "objectives": "short"}
 SMALL = {
@@ -43,6 +44,7 @@ SMALL = {
         [],
         {"game": DYKE, "strategy": "keen", "goal": "wins=55%..65%", "games": 600},
     ),
+    "plans": ("plans", [], {"game": GARDEN, "players": 2, "train_seconds": 1, "games": 60}),
     "components": ("components", [], {**SHORT, "games": 200}),
 }
 

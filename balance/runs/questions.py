@@ -20,6 +20,9 @@ from balance_reports.sections.answers import Answer
 
 Found = TypeVar("Found", bound=Evidence)
 
+# A quicker game is counted as taking this long. Further games would only sharpen what is sharp enough.
+LEAST_SECONDS = 100e-6
+
 
 @dataclass(frozen=True)
 class Budget:

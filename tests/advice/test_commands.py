@@ -11,7 +11,7 @@ from balance.runs.run import Run
 from balance.runs.store.folder import RunFolder
 from balance.runs.studies import STUDIES
 from tests.advice.reading import RACE, passages
-from tests.studies import CLANS, DYKE, EXAMPLES
+from tests.studies import CLANS, DYKE, EXAMPLES, GARDEN
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
@@ -37,6 +37,9 @@ RUNS = {
     f"tournament idle fast.toml --ladder {OWN} --games 60": {"simulate"},
     f"factions --game {shlex.quote(CLANS.as_posix())} --players 2 --set clans.wolf.pips=9 --games 400": {
         "rebalance"
+    },
+    f"plans --game {shlex.quote(GARDEN.as_posix())} --players 2 --strategy greedy --games 100": {
+        "components"
     },
     f"tune {OWN} --strategy slow.toml --games 3000": {"simulate"},
     f"checkup {OWN} --set head_start=[9,0] --strategy slow.toml --games 200": {"fairness"},

@@ -8,7 +8,7 @@ import balance
 from balance.runs.studies import STUDIES
 from tests.advice.reading import RACE, claims, estimates, passages, walk
 from tests.kit.games import HARBOUR
-from tests.studies import CLANS, DYKE
+from tests.studies import CLANS, DYKE, GARDEN
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
@@ -22,6 +22,7 @@ SOLO = OWN | {"players": 1}
 CARDS = {"game": HARBOUR, "players": 2}
 DEALT = {"game": CLANS, "strategy": "eager"}
 CO_OP = {"game": DYKE, "strategy": "keen"}
+PLANTED = {"game": GARDEN, "players": 2, "strategy": "greedy"}
 SEATS = {"goal": "seats", "vary": "head_start"}
 PAIR = {"twists": "paid_dice,free_bonus"}
 LOG_HEADING = "players,hand,storeys,ending\n"
@@ -76,6 +77,7 @@ TINY = {
     ),
     "clans by three games": ("factions", [], DEALT | {"games": 3}),
     "a co-op by two games": ("difficulty", [], CO_OP | {"goal": "wins=55%..65%", "games": 2}),
+    "plans by two seeds": ("plans", [], PLANTED | {"games": 2}),
     "a match of one seed": ("tournament", ["eager", "idle"], OWN | {"games": 1}),
     "a ladder of two seeds": (
         "tournament",
@@ -162,6 +164,12 @@ DEGENERATE = {
         "Nobody won.*Find out",
     ),
     "a co-op always won": ("difficulty", [], CO_OP | {"set": "height=99", "games": 40}, "very easy.*harder"),
+    "plans with no choice": (
+        "plans",
+        [],
+        PLANTED | {"set": "offer=1", "games": 300},
+        "choices make little difference.*Nothing here calls",
+    ),
     "a clean sweep": (
         "tournament",
         ["idle", "eager"],

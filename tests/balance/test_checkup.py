@@ -122,7 +122,7 @@ def test_after_an_edit_it_says_what_got_better_and_what_got_worse():
     result = checkup(set="die=2", seed=2)
     assert result.summary["since"]["run"] == "first"
     ways = {change["id"]: change["change"] for change in result.summary["since"]["changes"]}
-    assert ways == {"seats": "better", "ties": "worse"}
+    assert ways == {"seats": "better", "ties": "worse", "dominant_plan": "worse"}
     assert balance.report(result.folder).summary["since"] == result.summary["since"]
     assert checkup(set="die=2", seed=3).summary["since"]["changes"] == []
     assert checkup(games=100, since="none").summary["since"] is None

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.usefixtures("undrawn")
 # These decide as they go, so their plan is the most that they may play.
 MIN_PLAYED = {"precision": 0.0, "fairness": 0.6, "components": 0.6, "rebalance": 0.3, "factions": 0.9}
 MIN_PLAYED["difficulty"] = 0.6
+MIN_PLAYED["plans"] = 0.4
 # A checkup plans its time, which a settled question leaves to others whose games may be quicker.
 MIN_PLAYED["checkup"], MAX_PLAYED = 0.3, {"checkup": 2.0}
 

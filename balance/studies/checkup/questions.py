@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from balance.base.values import round_down
 from balance.runs.matches import Match
-from balance.runs.questions import Budget, Question
+from balance.runs.questions import LEAST_SECONDS, Budget, Question
 from balance.runs.run import Run
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.reduction import Played, Reduction
@@ -29,15 +29,13 @@ from balance_reports.studies.checkup.luck import luck_answer
 from balance_strategies.kit.roster import OwnRoster
 from balance_strategies.roster import NOVICE, SEARCH, Strategy
 
-# A quicker game is counted as taking this long. Further games would only sharpen what is sharp enough.
-_LEAST_SECONDS = 100e-6
 _ROLLOUTS = 40.0  # A search with these few is enough to show whether choices matter.
 # These parts of the time for luck go to the checkup's players, to the novice, and to the other strategies.
 _OWN, _NOVICE, _OTHERS = 0.2, 0.2, 0.6
 
 
 def cost_of(scenario: Scenario) -> float:
-    return max(_LEAST_SECONDS, scenario.seconds_per_game)
+    return max(LEAST_SECONDS, scenario.seconds_per_game)
 
 
 def games_within(seconds: float, *scenarios: Scenario) -> int:

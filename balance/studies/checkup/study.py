@@ -25,6 +25,7 @@ from balance.studies.checkup.earlier import NONE, READINGS, earlier_readings, ke
 from balance.studies.checkup.questions import Luck, OrdinaryGames, PlayerCounts, cost_of, games_within
 from balance.studies.difficulty.question import Difficulty
 from balance.studies.factions import Factions
+from balance.studies.plans.question import Plans
 from balance.studies.simulate import RunawayLeader
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.kit.game import report_of
@@ -50,6 +51,7 @@ _SHARES: Mapping[Kind, float] = {
     Factions: 24,
     Difficulty: 60,
     RunawayLeader: 6,
+    Plans: 100,
 }
 _GAMES_OWN_SHARE = 40  # This is for each question that a shipped game adds.
 _FIRST_LOOK = 1 / 4  # A first look takes this part of a question's share.

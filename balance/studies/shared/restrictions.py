@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from balance.runs.plan import Work
+from balance.runs.questions import LEAST_SECONDS
 from balance.runs.run import Run
 from balance.runs.self_play import NETWORKS, SelfPlay, networks_in, plays_for_stakes
 from balance.runs.trainer import PlannedTraining
@@ -29,7 +30,6 @@ _GROUP = 10
 # A restriction lapses after this many times the decisions of a random player, and no fewer than the second.
 _LAPSE_FACTOR, _MIN_LAPSE = 30, 500
 _RIVALS_COST = 0.4  # In training, a rival's decision takes about this share of the time of the learner's.
-_ADAPTING_SHARE = 0.75  # `Bans` spends this share of its time on training.
 
 Seatings = dict[Order, Batch]
 
@@ -52,7 +52,7 @@ class RestrictedSeat:
 
     @property
     def seconds_per_seed(self) -> float:
-        return len(self.orders) * self.planned(1).seconds_per_game
+        return len(self.orders) * max(LEAST_SECONDS, self.planned(1).seconds_per_game)
 
     @cached_property
     def can_adapt(self) -> bool:
@@ -134,36 +134,3 @@ def plays_in(
 
 def planned_training(seconds: float) -> list[Work]:
     return [PlannedTraining(seconds, is_first=False, is_brief=False)] if seconds else []
-
-
-class Bans:
-    """What a seat loses if it may never take each of a few pieces, in about that many seconds of one core.
-
-    Example:
-        bans = Bans(scenario, "bans-", seed, 36, ["crown", "abbey"])
-        bans.play(run)["crown"].cost
-    """
-
-    def __init__(
-        self, scenario: Scenario, name: str, seed: int, seconds: float, pieces: Sequence[str]
-    ) -> None:
-        self._seat = seat = RestrictedSeat(scenario, name, {piece: (piece,) for piece in pieces})
-        self._seed, seats = seed, len(pieces) + 1
-        each = _ADAPTING_SHARE * seconds / seats
-        self._adapting = each if seat.can_adapt and each >= MIN_ADAPTING_SECONDS else 0
-        self._seeds = min(MAX_SEEDS, max(2, int((seconds / seats - self._adapting) / seat.seconds_per_seed)))
-        self.batches = [seat.planned(self._seeds * seats)] if pieces else []
-        self.trainings = planned_training(self._adapting * seats if pieces else 0)
-
-    def play(self, run: Run) -> dict[str, RestrictedPlay]:
-        """A piece is left out if the game cannot be finished without it."""
-        seat, free, rows = self._seat, self._seat.usual, self._seat.scenario.pieces.rows
-        players = {
-            piece: seat.restricted(free, f"without {rows[piece].label}", barred=(piece,))
-            for piece in seat.members
-        }
-        if self._adapting and players:
-            free = seat.adapted(run, free, self._adapting)
-            players = {piece: seat.adapted(run, own, self._adapting) for piece, own in players.items()}
-        found = seat.reductions(run, "without", players, free, self._seed, self._seeds)
-        return plays_in(played_to_the_end(run, found.values()), found, is_adapted=bool(self._adapting))

@@ -32,13 +32,15 @@ class Use(Mergeable):
     games: int = 0  # It did so in this many games.
     times: int = 0
     first_rounds: int = 0
-    won_in: int = 0  # This is a game in which it did so in the first place at the table and won, or 0.
+    taken_in: int = 0  # This is a game in which it did so in the first place at the table, or 0.
+    won_in: int = 0  # This is such a game that it won, or 0.
 
     def merge(self, later: Self) -> Self:
         sums = {
             name: getattr(self, name) + getattr(later, name) for name in ("games", "times", "first_rounds")
         }
-        return self.model_copy(update=sums | {"won_in": self.won_in or later.won_in})
+        firsts = {name: getattr(self, name) or getattr(later, name) for name in ("taken_in", "won_in")}
+        return self.model_copy(update=sums | firsts)
 
 
 class Profile(Mergeable):
@@ -161,11 +163,13 @@ def seat_values(rows: ScenarioRows, seats: Sequence[int], column: str) -> Floats
 
 
 def _profile(seatings: Seatings, members: Members) -> Profile:
-    parts = []
+    parts: list[Profile] = []
     for rows, seats, times, first in choices_in(seatings, members):
         moves, numbers = rows.tables["moves"], rows.tables["games"]["game"].to_numpy()
-        has_won = (times > 0) & (seat_values(rows, seats, WINS) > 1 / 2)[:, None] & (not parts)
-        columns = (times > 0).sum(0), times.sum(0), first.sum(0), numbers[has_won.argmax(0)] * has_won.any(0)
+        took = (times > 0) & (not parts)
+        won = took & (seat_values(rows, seats, WINS) > 1 / 2)[:, None]
+        examples = (numbers[found.argmax(0)] * found.any(0) for found in (took, won))
+        columns = (times > 0).sum(0), times.sum(0), first.sum(0), *examples
         parts.append(
             Profile(
                 games=rows.games,
@@ -173,8 +177,8 @@ def _profile(seatings: Seatings, members: Members) -> Profile:
                 decisions=int(moves["seat"].is_in(seats).sum()),
                 score=seat_values(rows, seats, "score").sum() if "score" in rows.tables["seats"] else 0,
                 uses={
-                    name: Use(games=games, times=count, first_rounds=rounds, won_in=won_in)
-                    for name, games, count, rounds, won_in in zip(members, *columns, strict=True)
+                    name: Use(games=games, times=count, first_rounds=rounds, taken_in=taken_in, won_in=won_in)
+                    for name, games, count, rounds, taken_in, won_in in zip(members, *columns, strict=True)
                     if games
                 },
             )

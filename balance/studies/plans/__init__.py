@@ -1,0 +1,1 @@
+"""The study `plans`, and its question for a checkup."""

@@ -1,0 +1,1 @@
+"""The evidence, the verdicts and the report of `plans`."""

@@ -56,12 +56,14 @@ from balance_strategies.kit.roster import roster_of
 
 # These are the seconds for a move, for a line of the game's file, and for a slow line besides.
 _COMPILED_SECONDS, _PLAIN_SECONDS = (12e-9, 0.6e-9, 7e-9), (12e-6, 0.25e-6, 0.25e-6)
-# A network takes this long to decide, more where it must remember cards, and this long to learn from it.
-_DECIDING_SECONDS, _REMEMBERING_SECONDS, _LEARNING_SECONDS = 1.0e-6, 2.2e-6, 2.8e-6
+# A network takes this long to decide, and this long to learn from it.
+_DECIDING_SECONDS, _LEARNING_SECONDS = 1.0e-6, 2.8e-6
+# Remembering adds at least this much to a decision, and this much for each hidden card that a seat follows.
+_REMEMBERING_SECONDS, _FOLLOWING_SECONDS = 2.2e-6, 35e-9
 _TRIAL_SECONDS = 0.1e-6  # It takes this long to try a move on a copy, beside the move itself.
 _READING_SECONDS, _COPYING_SECONDS = 3e-9, 0.3e-9  # Each field of the position adds these to the two.
 _SPARRING_FACTOR = 1.2  # In training, rivals make moves too.
-_SEARCHED_SHARE = 0.3  # With luck or secrets, a search spends about this share of its passes, on average.
+_SEARCHED_SHARE = 0.6  # With luck or secrets, a search spends about this share of its passes, on average.
 # Dealing the unseen cards again has a fixed cost, and a cost per card.
 _DEAL_SECONDS, _CARD_SECONDS = 60e-9, 6e-9
 _AFFORDABLE_SECONDS = 250e-6  # If a game takes longer than this, a study plays fewer games by default.
@@ -78,9 +80,11 @@ _HOW_TO_ADD = {
 }
 
 
-def _learned_seconds(game: Definition, found: Probe, at_random: float) -> float:
+def _learned_seconds(game: Definition, found: Probe, at_random: float, players: int, cards: int) -> float:
     fields, remembers = len(game.leaves), any(leaf.is_hidden for leaf in game.leaves)
-    deciding = _DECIDING_SECONDS + remembers * _REMEMBERING_SECONDS + fields * _READING_SECONDS
+    following = players * found.hidden_cards * _FOLLOWING_SECONDS
+    remembering = max(_REMEMBERING_SECONDS, following + cards * _CARD_SECONDS)
+    deciding = _DECIDING_SECONDS + remembers * remembering + fields * _READING_SECONDS
     trying = _TRIAL_SECONDS + fields * _COPYING_SECONDS + at_random / (found.moves + 1)
     return at_random + found.decisions * deciding + found.choices * trying
 
@@ -95,7 +99,7 @@ def costs_of(game: Definition, setup: Setup, *, plain: bool) -> Costs:
     trying += found.decisions * (_DEAL_SECONDS + cards * _CARD_SECONDS)
     is_guided = any(strategy.name == GUIDE for strategy in game.functions.strategies)
     default_seconds = at_random + (trying if is_guided else 0)
-    learned = _learned_seconds(game, found, at_random)
+    learned = _learned_seconds(game, found, at_random, setup.players, cards)
     passes = PASSES * (1 if is_deterministic(game) else _SEARCHED_SHARE)
     return Costs(
         seconds_per_game=lambda _: default_seconds,

@@ -18,6 +18,7 @@ from balance_sim.core.records import address_of
 from balance_sim.core.stepping import Stepper
 from balance_sim.kit.copying import WORD_BYTES, copy_position
 from balance_sim.kit.faults import Scene, explained
+from balance_sim.kit.memory.places import length_of
 from balance_sim.kit.packing import pack_record
 from balance_sim.kit.public import maps
 from balance_sim.kit.public.fields import NONE
@@ -29,6 +30,7 @@ from balance_sim.kit.verbs import VERBS
 from balance_sim.ruleset import Setup
 
 _MAX_GAMES, _ENOUGH_MOVES = 8, 400
+_COUNTING_STRIDE = 5  # The hidden cards are counted once in this many moves.
 _MAX_TRIES = 40  # The default strategy scores one move in each of this many positions.
 
 
@@ -57,6 +59,7 @@ class Probe:
     """Averages for a game. They are counts and not times, so they are the same on every machine."""
 
     guide_slow_lines: float  # This alone is for one move, as the default strategy scores it.
+    hidden_cards: float  # This is for one position: the cards in all its hands and decks.
     moves: float
     decisions: float
     choices: float  # The legal moves are summed over all the decisions.
@@ -102,15 +105,24 @@ def _list_lines(tree: ast.Module) -> Iterator[int]:
 
 def probe(game: Definition, setup: Setup) -> Probe:
     stepper, counter = PlainStepper(game, setup), _LineCounter(game)
-    games, score, counts = 0, 0.0, list[int]()
+    games, score, counts, hidden = 0, 0.0, list[int](), list[int]()
     with counter.counting():
         while games < _MAX_GAMES and len(counts) < _ENOUGH_MOVES:
             games += 1
-            counts += map(len, stepper.random_game(games))
+            for moves in stepper.random_game(games):
+                if len(counts) % _COUNTING_STRIDE == 0:
+                    hidden.append(_hidden_cards(stepper))
+                counts.append(len(moves))
             score += abs(float(stepper.result().scores[0]))
     choices = [count for count in counts if count > 1]
     totals = len(counts), len(choices), sum(choices), counter.lines, counter.slow_lines, score
-    return Probe(_slow_lines_of_guide(stepper), *(total / games for total in totals))
+    usually_hidden = sum(hidden) / max(1, len(hidden))
+    return Probe(_slow_lines_of_guide(stepper), usually_hidden, *(total / games for total in totals))
+
+
+def _hidden_cards(stepper: PlainStepper) -> int:
+    pack = stepper.pack
+    return sum(length_of(stepper.state.game, pack.hidden[pile]) for pile in range(pack.pile_count))
 
 
 def _slow_lines_of_guide(stepper: PlainStepper) -> float:

@@ -25,6 +25,7 @@ from balance.base.values import thread_count
 from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.engine.games import NO_TRACE, Engine
 from balance.runs.engine.stepping import Adviser, Player, new_stepper
+from balance.runs.players_check import sound_networks
 from balance.runs.self_play import NETWORKS, Networks, SelfPlay
 from balance.runs.trainer import TRAINING_SECONDS
 from balance.scenarios.options import ScenarioOptions
@@ -137,7 +138,7 @@ def cost(laps: int = 9) -> None:
 def finished(training: SelfPlay) -> Networks:
     with closing(ThreadExecutor(thread_count(None), lambda: None)) as executor:
         *_, networks = training.run(executor, lambda *_: None)
-    return networks
+        return sound_networks(training, networks, executor, lambda *_: None)
 
 
 def trained(scenario: Scenario, seconds: float, count: int, seed: int) -> tuple[SelfPlay, Networks]:
@@ -151,7 +152,7 @@ def trained(scenario: Scenario, seconds: float, count: int, seed: int) -> tuple[
         f"\n{scenario.game.rules.title}, {scenario.describe()}: "
         f"{count} x {training.decisions:,} decisions in "
         f"{time.perf_counter() - began:.0f} s, or {time.process_time() - used:.0f} s of one core. "
-        f"The process has peaked at {peak:,.0f} MB.",
+        f"{len(networks)} kept. The process has peaked at {peak:,.0f} MB.",
         flush=True,
     )
     return training, networks
@@ -189,6 +190,7 @@ def games(
     seeds: int = 2000,
     expert_seeds: int = 400,
     challengers: bool = True,
+    fresh_challenger: bool = True,
     seed: int = 1,
     change: list[str] | None = None,
 ) -> None:
@@ -210,7 +212,8 @@ def games(
             for name, (player, size) in players.items():
                 for rival, strategy in (rivals | ({LEARNED: learned} if name == EXPERT else {})).items():
                     print(f"{name} among {rival}: {outcome(scenario, player, strategy, size)}", flush=True)
-            for start, origin in (((), "nothing"), (found[:1], LEARNED)) if challengers else ():
+            starts = {LEARNED: found[:1]} | ({"nothing": ()} if fresh_challenger else {})
+            for origin, start in starts.items() if challengers else ():
                 rivalry = SelfPlay(scenario, seconds, seed + 1, start, count=1, rival=learned)
                 result = outcome(scenario, rivalry.player(finished(rivalry)), learned, seeds)
                 print(f"a challenger that starts from {origin}, among {LEARNED}: {result}", flush=True)

@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import median_high
 from typing import cast
 
 from balance.runs.engine.executor import Executor
@@ -31,8 +32,10 @@ OnWork = Callable[[int, float], None]  # This is given the games and the seconds
 _SHARE_OF_TRAINING, _MAX_SECONDS = 0.2, 120  # A check takes this much of one core.
 # These shares of a check go to training the challenger, to the search's match, and to all other matches.
 _CHALLENGING, _SEARCHING, _MATCHES = 0.55, 0.3, 0.15
+_RANKING = 0.15  # Setting the networks against each other takes this share besides.
 _TRAINING_ON = 0.5  # Players who were beaten train on for this share of their training.
 _MIN_SEEDS, _MAX_SEEDS = 30, 4000
+_LEAST_NETWORKS = 2  # This many are never dropped, so that their differences still show as doubt.
 _DUEL_SECONDS = 4
 _WINS_MARGIN = 0.08  # A rival must gain more than this share of the wins to count as stronger.
 _LEAST_WINS_MARGIN = 0.02
@@ -49,28 +52,59 @@ def check_players(
 ) -> tuple[Networks, PlayersCheck]:
     """Measure the result of a training, and return the networks to keep with what was found of them.
 
-    If the challenger or a strategy of the file is clearly stronger, they train on once with it among their
-    rivals, and are measured again on other seeds.
+    A network that is clearly weaker than the others is dropped. If the challenger or a strategy of the file
+    is clearly stronger than the rest, they train on once with it among their rivals, and are measured again
+    on other seeds.
     """
     scenario, seconds = training.scenario, check_seconds(training.total_seconds)
+    if may_train_on:
+        networks = sound_networks(training, networks, executor, on_work)
     trial = PlayersTrial(scenario, networks, seconds, _seed(training.seed, "check"))
     found, rivals = trial.play(executor, on_work)
     league = tuple(rivals[rival.name] for rival in found.stronger_rivals if rival.name != LOOK_AHEAD)
     if not (league and may_train_on):
         return networks, found
-    is_exploited = any(rival.name == CHALLENGER for rival in found.stronger_rivals)
     longer = replace(
         training,
         seconds=training.seconds * _TRAINING_ON,
         seed=_seed(training.seed, "training on"),
         start=networks,
         league=league,
-        # Sharp play is what a challenger exploits first.
-        recipe=replace(training.recipe, sharpness=1) if is_exploited else training.recipe,
     )
     *_, networks = longer.run(executor, on_work)
     again = PlayersTrial(scenario, networks, seconds, _seed(training.seed, "second check"))
-    return networks, again.play(executor, on_work)[0].model_copy(update={"has_trained_on": True})
+    found, mixing = again.play(executor, on_work)[0], _with_sharpness(networks, 1.0)
+    is_exploited = any(rival.name == CHALLENGER for rival in found.stronger_rivals)
+    if is_exploited and networks[0].traits["sharpness"] > 1:
+        # Sharp play is what a challenger exploits first, but in a long game the slips of mixing cost more.
+        other = replace(again, networks=mixing).play(executor, on_work)[0]
+        if _best_gain(other) < _best_gain(found):
+            networks, found = mixing, other
+    return networks, found.model_copy(update={"has_trained_on": True})
+
+
+def _with_sharpness(networks: Networks, sharpness: float) -> Networks:
+    return tuple(network._replace(traits=network.traits | {"sharpness": sharpness}) for network in networks)
+
+
+def _best_gain(check: PlayersCheck) -> float:
+    return max(rival.gain.value for rival in check.rivals if rival.name != LOOK_AHEAD)
+
+
+def sound_networks(training: SelfPlay, networks: Networks, executor: Executor, on_work: OnWork) -> Networks:
+    """The networks, less any that is surely worse than the better half by more than the margin.
+
+    Now and then a training settles on a poor plan before it has met a good one, and more of it seldom helps.
+    An equal share is no fair measure here, since in some games every stranger at a table does badly.
+    """
+    if len(networks) <= _LEAST_NETWORKS:
+        return networks
+    seconds = _RANKING * check_seconds(training.total_seconds)
+    trial = PlayersTrial(training.scenario, networks, seconds, _seed(training.seed, "ranking"))
+    found = trial.of_each_network(executor, on_work)
+    least = median_high(rival.gain.value for rival in found.rivals) - found.margin
+    pairs = zip(networks, found.rivals, strict=True)
+    return tuple(network for network, rival in pairs if not rival.gain.high < least)
 
 
 def is_stronger(
@@ -139,11 +173,9 @@ class PlayersTrial:
             lessons.append(games)
             on_work(games, seconds)
 
-        *_, (network,) = self._challenge.run(executor, on_lesson)
+        *_, trained = self._challenge.run(executor, on_lesson)
         # A best reply to players who never adapt has no need to mix its moves.
-        challenger = [
-            network._replace(traits=network.traits | {"sharpness": self._challenge.recipe.sharpness})
-        ]
+        challenger = _with_sharpness(trained, self._challenge.recipe.sharpness)
         rivals = {name: scenario.strategy(name) for name in cast(OwnRoster, scenario.game.roster).rules}
         rivals |= {LOOK_AHEAD: self._players.looking_ahead(), CHALLENGER: self._challenge.player(challenger)}
         each = self.seconds * _MATCHES / len(rivals)
@@ -153,6 +185,15 @@ class PlayersTrial:
         }
         found = self._measure(matches, self._match(self._players, each), executor, on_work)
         return found.model_copy(update={"challenger_games": sum(lessons)}), rivals
+
+    def of_each_network(self, executor: Executor, on_work: OnWork) -> PlayersCheck:
+        """Measure each of the players' own networks as a rival, in their order."""
+        each = self.seconds / (len(self.networks) + 1)
+        matches = {
+            str(number): self._match(self._challenge.player([network]), each)
+            for number, network in enumerate(self.networks)
+        }
+        return self._measure(matches, self._match(self._players, each), executor, on_work)
 
     def _measure(
         self, matches: dict[str, Match], own: Match, executor: Executor, on_work: OnWork

@@ -7,8 +7,10 @@ import pytest
 
 import balance
 from balance.runs.engine.executor import ThreadExecutor
-from balance.runs.players_check import PlayersTrial, check_players
+from balance.runs.players_check import PlayersTrial, check_players, sound_networks
 from balance.runs.self_play import SelfPlay
+from balance_reports.evidence.checks import CHALLENGER, PlayersCheck, Rival
+from balance_reports.stats.estimates import Estimate
 from tests.kit.climbs import write_climb
 from tests.kit.games import table
 from tests.studies import EXAMPLES
@@ -67,6 +69,42 @@ def test_beaten_players_train_on_until_nothing_is_left_to_take(tmp_path, executo
     assert (same is weak, first.verdict, first.has_trained_on) == (True, "beaten", False)
     _, check = check_players(training, weak, executor, ignore)
     assert (check.verdict, check.has_trained_on, check.stronger) == ("unbeaten", True, "")
+
+
+@pytest.mark.parametrize(("kind", "players"), [("teams", 4), ("co_op", 2), ("lowest", 1)])
+def test_only_a_network_that_is_far_behind_the_others_is_dropped(tmp_path, executor, kind, players):
+    scenario = table(write_climb(tmp_path, kind), players=players)
+    *_, good = SelfPlay(scenario, 0.4, seed=1, count=3).run(executor, ignore)
+    training, weak = SelfPlay(scenario, 5, seed=1), untaught(scenario, executor)
+
+    def kept(*networks):
+        sound = sound_networks(training, networks, executor, ignore)
+        return [any(network is other for other in sound) for network in networks]
+
+    assert kept(good[0], weak[0], *good[1:]) == [True, False, True, True]
+    assert kept(*weak[:2], *good[:2]) == [False, False, True, True]
+    assert kept(*weak) == [True] * 4
+    assert kept(good[0], weak[0]) == [True, True]
+
+
+@pytest.mark.parametrize(("from_sharp", "from_mixed", "sharpness"), [(0.2, 0.3, 4), (0.3, 0.2, 1)])
+def test_players_who_stay_beaten_mix_their_moves_only_if_less_is_then_taken(
+    tmp_path, executor, monkeypatch, from_sharp, from_mixed, sharpness
+):
+    def play(trial, *_):
+        taken = from_mixed if trial.networks[0].traits["sharpness"] == 1 else from_sharp
+        gain = Estimate(taken, taken - 0.01, taken + 0.01, "share_change")
+        rival = Rival(name=CHALLENGER, result=gain.shifted(0.5, "share"), gain=gain)
+        level = Estimate(0.5, 0.5, 0.5, "share")
+        check = PlayersCheck(players=2, contest=scenario.contest, level=level, margin=0.08, rivals=[rival])
+        return check, {CHALLENGER: scenario.strategy("keen")}
+
+    scenario = table(write_climb(tmp_path, "lowest"), players=2)
+    monkeypatch.setattr(PlayersTrial, "play", play)
+    weak = untaught(scenario, executor)[:2]
+    networks, check = check_players(SelfPlay(scenario, 0.01, seed=1), weak, executor, ignore)
+    assert [network.traits["sharpness"] for network in networks] == [sharpness] * 2
+    assert (check.rivals[0].gain.value, check.has_trained_on) == (0.2, True)
 
 
 def test_a_game_for_stakes_is_judged_by_what_is_won(executor):

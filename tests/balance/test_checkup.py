@@ -113,7 +113,7 @@ def test_a_stronger_player_takes_the_seats_only_if_it_is_quick_enough(stronger, 
     monkeypatch.setattr(trainer, "check_players", lambda _, networks, *__: (networks, check))
     result = checkup(strategy=None, games=100, set="rounds=40")
     assert result.summary["strategy"] == seated
-    assert ("these players can be beaten" in result.findings[0]) == (seated == "learned")
+    assert ("not the best that was found" in result.findings[0]) == (seated == "learned")
 
 
 def test_after_an_edit_it_says_what_got_better_and_what_got_worse():

@@ -123,5 +123,6 @@ def test_a_study_of_a_file_of_networks_says_how_good_they_are(tmp_path, executor
     assert (check["verdict"], check["level"], check["seated"]) == ("beaten", 0.5, None)
     assert check["challenger_win_share"]["low"] > 0.5
     assert found.summary["findings"][0].startswith(
-        "Warning: these players can be beaten. As one side against 'weak', where 50% is level, 'keen' wins"
+        "Warning: the computer players are not the best that was found. "
+        "As one side against 'weak', where 50% is level, 'keen' wins"
     )

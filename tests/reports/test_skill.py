@@ -46,14 +46,15 @@ def test_the_verdict_is_no_surer_than_the_games(shares, games, verdict, stronger
 
 def test_the_line_gives_every_rival_and_the_level():
     assert said(check_of((0.3, 0.54, 0.53))) == (
-        "Alone at a table of 'learned', where 50% is level, 'greedy' wins 30% (±3), a search 54% (±3) and a "
-        "challenger trained to beat it 53% (±3). No rival gains more than 8 percentage points."
+        "Alone at a table of 'learned', where 50% is level, 'greedy' wins 30% (±3), the same player with "
+        "look-ahead 54% (±3) and a challenger trained to beat it 53% (±3). None of them is clearly stronger, "
+        "and a gain of 8 percentage points is ruled out."
     )
 
 
 def test_beaten_players_get_a_warning_unless_the_stronger_one_played():
     check = check_of((0.7, 0.5, 0.5))
-    assert said(check).startswith("Warning: these players can be beaten.")
+    assert said(check).startswith("Warning: the computer players are not the best that was found.")
     assert said(check).endswith("or give --strategy greedy.")
     assert "Warning" not in said(check, "greedy")
     assert "'greedy' is clearly stronger, so it played these games." in said(check, "greedy")

@@ -25,8 +25,11 @@ Named = Mapping[str, Estimate]  # Each figure is keyed by its name in a sentence
 def networks_basis(info: ScenarioInfo) -> dict[str, str]:
     if info.networks == 1:
         return {}
+    is_default = set(info.strategies) == {"balanced"}
     return {
-        "Networks": f"{info.networks} networks, which were trained apart, played the games in turn. Each has "
+        "Networks": "'balanced' is the default player, which for this game is 'learned'. "
+        * is_default
+        + f"{info.networks} networks, which taught themselves the game apart, played in turn. Each has "
         "habits of its own, so every interval counts the spread between them too."
     }
 

@@ -20,6 +20,7 @@ _NO_TALK = (
     "that wins by deduction may do far better with people."
 )
 _STRONGEST_FOUND = "No clearly stronger player was found, but the answer was not checked with weaker ones."
+_BEATEN = "Stronger players were found, and the answer was not checked with them."
 _TRY_LEARNED = "--strategy learned would show which."
 
 
@@ -46,14 +47,15 @@ def add_players_check(report: Report, check: PlayersCheck, name: str, seated: st
         line += f" {_NO_TALK}"
     # Findings that rest on beaten players need a warning, and those of the player that beat them do not.
     if check.verdict == "beaten" and not seated:
-        report.warnings.append(f"Warning: these players can be beaten. {line}")
+        report.warnings.append(f"Warning: the computer players are not the best that was found. {line}")
+        trust = _BEATEN
     else:
-        if report.trust.sentence == UNCHECKED and not check.is_never_won:
-            report.trust = replace(report.trust, sentence=_STRONGEST_FOUND)
-        report.trust = report.trust.plus(line)
+        report.trust, trust = report.trust.plus(line), _STRONGEST_FOUND
+    if report.trust.sentence == UNCHECKED and not check.is_never_won:
+        report.trust = replace(report.trust, sentence=trust)
     again = f"'{name}' was beaten at first, so it trained on and was measured afresh. " * check.has_trained_on
     report.basis["The players' strength"] = (
-        f"{again}The search is '{LOOK_AHEAD}', which looks ahead with the same networks. The "
+        f"{again}The look-ahead is '{LOOK_AHEAD}', a search with the same networks. The "
         f"{'challenger' if _has_rivals(check) else 'network that trained for longer'} went on from one of "
         f"them for {counted(check.challenger_games, 'game')}, and more might find more. A rival counts as "
         f"stronger if its gain is beyond luck, and comes to more than {_margin(check)}."
@@ -66,14 +68,14 @@ def _has_rivals(check: PlayersCheck) -> bool:
 
 def _called(check: PlayersCheck, rival: Rival) -> str:
     challenger = "the challenger" if _has_rivals(check) else "the longer training"
-    return {LOOK_AHEAD: f"the search ('{LOOK_AHEAD}')", CHALLENGER: challenger}.get(
+    return {LOOK_AHEAD: f"the look-ahead ('{LOOK_AHEAD}')", CHALLENGER: challenger}.get(
         rival.name, repr(rival.name)
     )
 
 
 def _figures(check: PlayersCheck, name: str) -> str:
     challenger = "a challenger trained to beat it" if _has_rivals(check) else "a network trained for longer"
-    names = {LOOK_AHEAD: "a search", CHALLENGER: challenger}
+    names = {LOOK_AHEAD: "the same player with look-ahead", CHALLENGER: challenger}
     verb, contest = "scores" if check.is_by_score else "wins", check.contest
     results = listed(
         f"{names.get(rival.name, repr(rival.name))} {'' if place else f'{verb} '}{shown(rival.result)}"
@@ -100,15 +102,15 @@ def _verdict(check: PlayersCheck, name: str, seated: str) -> str:
     if check.is_never_won:
         return f"Nobody wins, so that does not show how good '{name}' is."
     if check.verdict == "unbeaten":
-        return f"No rival gains more than {_margin(check)}."
+        return f"None of them is clearly stronger, and a gain of {_margin(check)} is ruled out."
     if check.verdict == "undecided":
-        return f"No rival is clearly stronger, but a gain of {_margin(check)} is not ruled out."
+        return f"None of them is clearly stronger, but a gain of {_margin(check)} is not ruled out."
     stronger = [_called(check, rival) for rival in check.stronger_rivals]
     found = f"{upper_first(listed(stronger))} {'is' if len(stronger) == 1 else 'are'} clearly stronger"
     if seated:
         who = "it" if stronger == [repr(seated)] else repr(seated)
         return f"{found}, so {who} played these games. Whether that can be beaten too was not tested."
-    advice = "Train it for longer"
+    advice = f"Train '{name}' for longer, with the command train"
     advice += f", or give --strategy {check.stronger}" if check.stronger else ""
     return f"{found}, so better play may change the findings. {advice}."
 

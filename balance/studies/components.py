@@ -33,18 +33,21 @@ from balance.studies.shared.appraisal import (
     trials_of,
 )
 from balance.studies.shared.readings import Readings
+from balance.studies.shared.restrictions import Bans
 from balance.studies.shared.robustness import OWN, check_batches, has_one_network
 from balance.studies.shared.screening import Screen
 from balance_reports.evidence.appraisal import Appraisal
 from balance_reports.evidence.goals import Confirmed
 from balance_reports.page.report import Report
 from balance_reports.studies.components.evidence import (
+    Ban,
     ComponentsEvidence,
     Price,
     PriceSweep,
     break_even,
     headline_figures,
     median_width,
+    most_taken,
     ranked_pieces,
     seldom_taken,
     standouts,
@@ -61,6 +64,8 @@ _MIN_WHOLE_GAMES = 30
 _TRIALS = 160_000  # The first survey of all the pieces has this many trials.
 # The later stages have these multiples of the survey's trials.
 _CLOSER, _SLOPES, _CHECK, _SWEEP, _SECOND_OPINION = 2.5, 0.4, 0.05, 0.06, 0.1
+# The bans have this many games for each of those trials, and may train for as long as the survey takes.
+_BANS = 0.5
 _MAX_PRICED = 3  # An advised command plays a range of prices for this many pieces at most.
 _PRICE_STEPS = (-8, -5, -3, -1, 0, 2, 5, 9, 14)  # A sweep plays these steps from the present price.
 
@@ -137,6 +142,7 @@ class _Design:
     second_opinion: Sequence[Batch]  # This has one batch, or none if there is no other player to ask.
     sweeps: Mapping[str, Mapping[int, Batch]]  # The sweeps are keyed by id, and then by price.
     prices: Sequence[Variable]
+    bans: Bans
 
     @property
     def swept(self) -> list[Batch]:
@@ -147,7 +153,14 @@ class _Design:
         parts = [_CLOSER, *([_SLOPES] if self.prices else [])]
         later = [planned_trials(self.survey.scenario, self.size * part) for part in parts]
         later += Repricing(self.survey.scenario, self.size).planned if self.prices else []
-        return [self.survey, *later, *self.checks.values(), *self.second_opinion, *self.swept]
+        return [
+            self.survey,
+            *later,
+            *self.checks.values(),
+            *self.second_opinion,
+            *self.swept,
+            *self.bans.batches,
+        ]
 
 
 class Options(StudyOptions):
@@ -185,11 +198,13 @@ def components(request: Request[Options]) -> Result:
         second_opinion=_second_opinion(scenario, run.fresh_seed("second opinion"), size),
         sweeps={name: _sweep(scenario, name, run.fresh_seed("prices"), size * _SWEEP) for name in priced},
         prices=price_variables(scenario),
+        bans=Bans(scenario, run.fresh_seed("bans"), int(size * _BANS), survey.seconds * size / count),
     )
     plan = run.plan(
         f"{scenario.headline()}: {len(rows)} pieces, with {count:,} trials in the first survey",
         design.planned,
         f"That is about {count // len(rows):,} trials of an average piece, and more for those in doubt",
+        design.bans.trainings,
     )
     if options.dry_run:
         return plan
@@ -284,6 +299,7 @@ def _play(run: Run, design: _Design) -> tuple[ComponentsEvidence, HeadlineProbe]
         suggestions=suggestions,
         repriced=repricing.cards,
         whole_games=repricing.whole_games,
+        bans={name: Ban.of(play) for name, play in design.bans.play(run, most_taken(found)).items()},
     )
     return evidence, probe
 

@@ -16,6 +16,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 STRONG_ROSE, PAIRED_HIVE, LEVEL_WEED = "cards.rose.points=10", "cards.hive.bonus=8", "cards.weed.points=3"
 GROWING_VINE = "cards.vine.growth=4"
+ROSE_ON_OFFER = 1 - comb(84, 4) / comb(87, 4)  # Three of the 87 cards are roses, and four are dealt.
 TRAINED = {"strategy": "learned", "train_seconds": 1.5, "games": 300}
 
 
@@ -42,10 +43,9 @@ def pairs(summary):
 
 def test_a_ban_costs_what_can_be_worked_out_by_hand(study):
     summary = study(players=1, set=[STRONG_ROSE, LEVEL_WEED, "rounds=1"], games=3000).summary
-    on_offer = 1 - comb(84, 4) / comb(87, 4)  # Three of the 87 cards are roses, and four are dealt.
     cost = by_id(summary["cards"])["rose"]["cost_of_ban"]
     assert summary["judged_by"] == "score"
-    assert abs(cost["value"] - 7 * on_offer) < cost["high"] - cost["low"] < 0.2
+    assert abs(cost["value"] - 7 * ROSE_ON_OFFER) < cost["high"] - cost["low"] < 0.2
 
 
 def test_a_planted_card_pair_and_dead_card_are_each_found_and_nothing_else(study):
@@ -126,6 +126,16 @@ def test_a_checkup_names_the_planted_cards_and_a_game_to_watch_for_each(study, l
     page = (result.folder / "report.html").read_text("utf-8")
     for link in ("Seat 1 wins with Rose", "Seat 1 has to take Weed", "Seat 1 wins with Clover and Hive"):
         assert link in page
+
+
+def test_components_gives_a_worth_as_a_plan_that_counts_how_often_a_card_comes(study, read_report):
+    result = study("components", players=1, set=[STRONG_ROSE, "rounds=1"], games=30_000)
+    rows = by_id(result.summary["components"])
+    cost = rows["rose"]["cost_of_ban"]
+    assert abs(cost["value"] - 7 * ROSE_ON_OFFER) < cost["high"] - cost["low"] < 0.3
+    assert rows["rose"]["lead_effect"]["value"] == pytest.approx(7, abs=0.1)
+    assert rows["weed"]["cost_of_ban"] is None
+    assert "Worth as a plan" in read_report(result.folder)
 
 
 def test_unequal_players_are_refused(study):

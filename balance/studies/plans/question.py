@@ -5,10 +5,10 @@ by lot in each game, and that seat plays the screening. Only the costliest bans 
 """
 
 from bisect import bisect
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, zip_longest
+from math import prod
 from typing import ClassVar
 
 from balance.runs.questions import Budget, Question
@@ -20,6 +20,7 @@ from balance.studies.shared.restrictions import (
     MAX_SEEDS,
     MIN_ADAPTING_SECONDS,
     RestrictedSeat,
+    elements_of,
     planned_training,
     played_to_the_end,
     plays_in,
@@ -36,7 +37,6 @@ from balance_reports.studies.plans.answers import (
     answers_of,
 )
 from balance_reports.studies.plans.evidence import (
-    Element,
     PairPlay,
     PlansEvidence,
     Stage,
@@ -45,46 +45,25 @@ from balance_reports.studies.plans.evidence import (
 )
 from balance_reports.studies.plans.verdicts import HABIT, SELDOM, Verdicts
 from balance_reports.studies.plans.wording import Wording, name_of
-from balance_strategies.core.restriction import MOVE
 from balance_strategies.roster import Strategy
 
-DECK = "deck:"
 # These shares of the time go to the training by lot, and to that for the costliest bans.
 _BY_LOT_SHARE, _ADAPTING_SHARE = 0.12, 0.44
 _SECONDS_PER_BAN, _MIN_BANS, _MAX_BANS = 24, 4, 16  # These say how many bans get a training.
+_MAX_SPARE = 2  # Where fewer need one, each trains for at most this many times as long.
 # Each screened restriction, the games by lot and those of the free table have these multiples of the seeds.
 _SCREENED, _BY_LOT, _TABLE = 0.3, 6, 3
 _LOTS_PER_GAME = 1.5  # About this many things are barred in a game by lot, and as many are required.
 _MAX_LOT = 0.2  # No one thing is barred in more than this share of those games.
+_MEETING = 0.002  # Free play says nothing of two cards that would meet in less than this share of games.
 _MAX_PAIRED = 120  # Pairs are sought among this many cards, which are those that are taken most.
-# At most this many are picked: pairs from each source, pairs to confirm, plans, and dead cards or moves.
-_TRIED_PAIRS, _PAIRS, _PLANS, _DEAD = 3, 3, 4, 6
+# At most this many are picked: pairs from each source, pairs to confirm, plans, staples and dead cards.
+_TRIED_PAIRS, _PAIRS, _PLANS, _STAPLES, _DEAD = 3, 3, 4, 3, 6
 # A study of few seeds tests fewer things: an element, and a pick of each sort, for this many seeds.
 _SEEDS_PER_ELEMENT, _SEEDS_PER_PICK = 3, 40
 _ARMS = ((0, 1), (0,), (1,), ())  # In each arm of a pair, the seat may have the cards in these places.
 
 Pair = tuple[str, str, bool]  # A pair has two ids, and whether the seat must take the cards.
-
-
-def elements_of(scenario: Scenario) -> list[Element]:
-    """Every card, every deck if there are several, and every kind of move."""
-    pieces, kinds = scenario.pieces, scenario.game.rules.move_kinds
-    alike, decks = defaultdict(list), defaultdict(list)
-    for name, row in pieces.rows.items():
-        tried = pieces.rows[pieces.tried_as[name]]
-        alike[pieces.twins[tried.id], tried.label].append(row.id)
-        decks[pieces.decks[name]].append(row.id)
-    cards = [
-        Element(id=ids[0], sort="card", name=pieces.rows[ids[0]].label, members=tuple(ids))
-        for ids in alike.values()
-    ]
-    whole = [
-        Element(id=DECK + deck, sort="deck", name=deck, members=tuple(ids))
-        for deck, ids in decks.items()
-        if len(decks) > 1 and sum(card.id in ids for card in cards) > 1
-    ]
-    names = kinds.names.values() if kinds and len(kinds.names) > 1 else ()
-    return [*cards, *whole, *(Element(id=MOVE + n, sort="move", name=n, members=(MOVE + n,)) for n in names)]
 
 
 @dataclass(frozen=True)
@@ -111,7 +90,7 @@ class _Size:
         """The most seeds that are played in every place. A tenth more are for the free seats."""
         tried, confirmed = (has_pairs * len(_ARMS) * self.picks(most) for most in (_TRIED_PAIRS, _PAIRS))
         screened = (2 * self.tested + 3 * tried) * self.times(_SCREENED)
-        fresh = (self.bans + self.picks(_PLANS) + self.picks(_DEAD) + confirmed + 4) * self.seeds
+        fresh = (self.bans + sum(map(self.picks, (_PLANS, _STAPLES, _DEAD))) + confirmed + 4) * self.seeds
         return round(1.1 * (screened + fresh)) + has_pairs * self.times(_BY_LOT) + self.times(_TABLE)
 
 
@@ -236,14 +215,14 @@ class Plans(Question[PlansEvidence]):
         costliest = _costliest(screened)[: size.bans]
         plans = [plan for plan in screened.plans_in(stage) if not plan.is_usual][: size.picks(_PLANS)]
         barred = [plan.barred for plan in plans if plan.barred and plan.barred not in costliest]
+        barred += [name for name in screened.necessary if name in stage.bans][: size.picks(_STAPLES)]
         required = [plan.required for plan in plans if plan.required]
         required += screened.dead_in(stage)[: size.picks(_DEAD)]
         others = self._stage(run, "fresh", player, barred, required, size.seeds)
         players = {name: self._under(player, barred=[name]) for name in costliest}
-        if self._adapting and players:
-            player = seat.adapted(run, player, self._adapting)
-            players = {name: seat.adapted(run, own, self._adapting) for name, own in players.items()}
-        wanted = seat.reductions(run, "without", players, player, self.budget.fresh_seed("bans"), size.seeds)
+        seed = self.budget.fresh_seed("bans")
+        seconds = self._adapting * min(_MAX_SPARE, (size.bans + 1) / (len(players) + 1))
+        wanted = seat.once_adapted(run, players, player, seconds, seed, size.seeds)
         bans = plays_in(played_to_the_end(run, wanted.values()), wanted, is_adapted=bool(self._adapting))
         if top := next(iter(bans), None):
             label = f"The cost of going without {name_of(self._elements[top])}"
@@ -264,7 +243,11 @@ class Plans(Question[PlansEvidence]):
         played = played_to_the_end(run, [free, by_lot])
         missed = [name for name, ban in judged.bans.items() if name in ids and ban.cost.low > judged.margin]
         sources = [
-            [(*pair, False) for pair in played[free].best(ids)],
+            [
+                (*pair, False)
+                for pair in played[free].best(ids)
+                if prod(map(judged.usual.share, pair)) >= _MEETING
+            ],
             [
                 (*pair, min(map(judged.uptake, pair)) < SELDOM)
                 for pair in (played[by_lot].best(ids) if by_lot in played else ())
@@ -321,16 +304,19 @@ def _costliest(screened: Verdicts) -> list[str]:
 
     Three lists take turns, so that the moves and decks crowd out no card, nor the common cards a rare one.
     """
+    # Networks that disagree about a card are a reason to look closer, so only the luck of the games counts.
+    least = {name: replace(ban.loss, by_network=()).mean().low for name, ban in screened.bans.items()}
     costly = [
         name
         for name, ban in screened.bans.items()
-        if ban.cost.low > 0 and ban.cost.high > screened.margin and not screened.is_unused(name)
+        if least[name] > 0 and ban.cost.high > screened.margin
+        if not screened.is_unused(name) and name not in screened.necessary
     ]
     cards = [name for name in costly if name in screened.comparable]
     turns = zip_longest(
         cards,
         [name for name in costly if name in screened.candidates and name not in cards],
-        sorted(cards, key=lambda name: -screened.bans[name].cost.low / screened.usual.times(name)),
+        sorted(cards, key=lambda name: -least[name] / screened.usual.times(name)),
     )
-    rest = sorted(costly, key=lambda name: (name in screened.necessary, screened.sorts[name] != "card"))
+    rest = sorted(costly, key=lambda name: screened.sorts[name] != "card")
     return list(dict.fromkeys([*(name for turn in turns for name in turn if name), *rest]))

@@ -12,7 +12,8 @@ from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.store.folder import RunFolder
-from balance.studies.plans.question import Plans, elements_of
+from balance.studies.plans.question import Plans
+from balance.studies.shared.restrictions import elements_of, has_equal_seats
 from balance_reports.page.prose import counted, listed
 from balance_reports.page.report import Report
 from balance_reports.studies.plans.evidence import PlansEvidence
@@ -49,7 +50,7 @@ def plans(request: Request[Options]) -> Result:
     """Bar one seat from each card and each kind of move in turn, let it adapt, and see what it loses."""
     scenario, options = request.setup.scenario(), request.options
     require(
-        len(set(scenario.seat_names)) == 1 and not scenario.is_mixed,
+        has_equal_seats(scenario),
         "plans restricts one seat among equals, so give --strategy one strategy for every seat.",
     )
     why_not = Plans.why_not(scenario)

@@ -1,9 +1,12 @@
 """Restricted play (Jaffe et al.): one seat goes without something for whole games, and adapts to that."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from balance.runs.plan import Work
@@ -16,9 +19,9 @@ from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import Order, lone_orders_in
 from balance_reports.evidence.progress import judged_by
-from balance_reports.evidence.restrictions import Members, RestrictedPlay, restricted_play
+from balance_reports.evidence.restrictions import Element, Members, RestrictedPlay, restricted_play
 from balance_sim.core.errors import GameStoppedError
-from balance_strategies.core.restriction import Restriction
+from balance_strategies.core.restriction import MOVE, Restriction
 from balance_strategies.roster import Strategy
 
 MIN_ADAPTING_SECONDS = 0.2  # A shorter training would teach nothing.
@@ -30,8 +33,35 @@ _GROUP = 10
 # A restriction lapses after this many times the decisions of a random player, and no fewer than the second.
 _LAPSE_FACTOR, _MIN_LAPSE = 30, 500
 _RIVALS_COST = 0.4  # In training, a rival's decision takes about this share of the time of the learner's.
+_DECK = "deck:"  # This goes before the name of a deck, which tells it from a piece's id.
+_MIN_BAN_GAMES = 500  # Fewer games would measure a ban to no better than about four points.
 
 Seatings = dict[Order, Batch]
+
+
+def has_equal_seats(scenario: Scenario) -> bool:
+    return len(set(scenario.seat_names)) == 1 and not scenario.is_mixed
+
+
+def elements_of(scenario: Scenario) -> list[Element]:
+    """Every card, every deck if there are several, and every kind of move."""
+    pieces, kinds = scenario.pieces, scenario.game.rules.move_kinds
+    alike, decks = defaultdict(list), defaultdict(list)
+    for name, row in pieces.rows.items():
+        tried = pieces.rows[pieces.tried_as[name]]
+        alike[pieces.twins[tried.id], tried.label].append(row.id)
+        decks[pieces.decks[name]].append(row.id)
+    cards = [
+        Element(id=ids[0], sort="card", name=pieces.rows[ids[0]].label, members=tuple(ids))
+        for ids in alike.values()
+    ]
+    whole = [
+        Element(id=_DECK + deck, sort="deck", name=deck, members=tuple(ids))
+        for deck, ids in decks.items()
+        if len(decks) > 1 and sum(card.id in ids for card in cards) > 1
+    ]
+    names = kinds.names.values() if kinds and len(kinds.names) > 1 else ()
+    return [*cards, *whole, *(Element(id=MOVE + n, sort="move", name=n, members=(MOVE + n,)) for n in names)]
 
 
 @dataclass(frozen=True)
@@ -110,6 +140,15 @@ class RestrictedSeat:
             found[name] = Reduction(restricted_play, own, baseline, dict(self.members), column)
         return found
 
+    def once_adapted(
+        self, run: Run, players: Mapping[str, Strategy], free: Strategy, seconds: float, seed: int, seeds: int
+    ) -> dict[str, Reduction[RestrictedPlay]]:
+        """The same for barred players, after each of them and the free one has trained for that long."""
+        if seconds and players:
+            free = self.adapted(run, free, seconds)
+            players = {name: self.adapted(run, own, seconds) for name, own in players.items()}
+        return self.reductions(run, "without", players, free, seed, seeds)
+
 
 def played_to_the_end(run: Run, reductions: Iterable[Reduction[Any]]) -> Played:
     """Play the reductions, but for any in which a restriction keeps a game from ending."""
@@ -134,3 +173,35 @@ def plays_in(
 
 def planned_training(seconds: float) -> list[Work]:
     return [PlannedTraining(seconds, is_first=False, is_brief=False)] if seconds else []
+
+
+class Bans:
+    """What a seat loses if it may never take a card, for as many of the cards as that many games allow.
+
+    The seats share `seconds` of one core in which to adapt. A table of unequal players has no bans.
+    """
+
+    def __init__(self, scenario: Scenario, seed: int, games: int, seconds: float) -> None:
+        self._cards = {own.id: own for own in elements_of(scenario) if own.sort == "card"}
+        self._seat = seat = RestrictedSeat(scenario, "", {})
+        affordable = games // _MIN_BAN_GAMES * _GROUP // (_GROUP + 1)
+        self._count = min(len(self._cards), affordable) if has_equal_seats(scenario) else 0
+        seats, each = self._count + math.ceil(self._count / _GROUP), seconds / (self._count + 1)
+        self._adapting = each if self._count and seat.can_adapt and each >= MIN_ADAPTING_SECONDS else 0
+        self._seed, self._seeds = seed, min(MAX_SEEDS, games // (seats * len(seat.orders) or 1))
+        self.batches = [seat.planned(self._seeds * seats)] if self._count else []
+        self.trainings = planned_training(self._adapting * (self._count + 1))
+
+    def play(self, run: Run, pieces: Sequence[str]) -> dict[str, RestrictedPlay]:
+        """Bar the first of those pieces. One is left out if the game cannot be finished without it."""
+        seat, free = self._seat, self._seat.usual
+        card_of = {piece: card for card in self._cards.values() for piece in card.members}
+        players = {
+            card.id: seat.restricted(free, f"without {card.name}", barred=card.members)
+            for card in map(card_of.__getitem__, pieces)
+        }
+        if not (players := dict(islice(players.items(), self._count))):
+            return {}
+        wanted = seat.once_adapted(run, players, free, self._adapting, self._seed, self._seeds)
+        found = plays_in(played_to_the_end(run, wanted.values()), wanted, is_adapted=bool(self._adapting))
+        return {piece: found[card.id] for piece, card in card_of.items() if card.id in found}

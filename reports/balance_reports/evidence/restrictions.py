@@ -7,7 +7,7 @@ together it is their whole side, and in a co-op the whole table.
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 import polars as pl
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from balance_reports.evidence.figures import ScenarioRows
 from balance_reports.evidence.matches import Floats, Seatings, entrant_by_seed
-from balance_reports.evidence.model import Mergeable
+from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.rows import by_game
 from balance_reports.stats.estimates import Estimate, Sample, paired_change
 
@@ -24,6 +24,15 @@ MOVE = "move:"  # This goes before the name of a kind of move, which tells it fr
 _NEVER = np.iinfo(np.int64).max
 
 Members = Mapping[str, Sequence[str]]  # Each name stands for some pieces, or for a kind of move.
+
+
+class Element(Evidence):
+    """Something that a seat can be barred from: a card, all the cards of a deck, or a kind of move."""
+
+    id: str
+    sort: Literal["card", "deck", "move"]
+    name: str
+    members: tuple[str, ...]  # A restriction calls them by these names.
 
 
 class Use(Mergeable):
@@ -123,7 +132,8 @@ def choices_in(
     chose it.
     """
     singles = list(dict.fromkeys(member for own in members.values() for member in own))
-    places = [[singles.index(member) for member in own] for own in members.values()]
+    numbers = {member: number for number, member in enumerate(singles)}
+    places = [[numbers[member] for member in own] for own in members.values()]
     for order, rows in seatings.items():
         seats = [seat for seat, entrant in enumerate(order, start=1) if not entrant]
         game, single, number = _chosen(rows, seats, singles)

@@ -3,9 +3,12 @@
 import math
 from collections.abc import Mapping
 
+from pydantic import Field
+
 from balance_reports.evidence.appraisal import Appraisal
 from balance_reports.evidence.goals import Confirmed, goal_difference
 from balance_reports.evidence.model import Evidence
+from balance_reports.evidence.restrictions import RestrictedPlay
 from balance_reports.evidence.trials import PieceTrials
 from balance_reports.stats import slopes
 from balance_reports.stats.estimates import FEW_GAMES, Estimate, Sample, trial_effect
@@ -52,6 +55,18 @@ class Price(Evidence):
     harm: Harm | None = None  # A price that did harm was left out of the repriced games.
 
 
+class Ban(Evidence):
+    """A piece's worth as a plan: what a seat loses if it may never take it."""
+
+    cost: Estimate
+    is_share: bool  # The cost is in win share, and not in score.
+    is_adapted: bool
+
+    @staticmethod
+    def of(play: RestrictedPlay) -> "Ban":
+        return Ban(cost=play.cost, is_share=play.is_share, is_adapted=play.is_adapted)
+
+
 class ComponentsEvidence(Evidence):
     pieces: dict[str, PieceTrials]
     kinds: dict[str, str]
@@ -66,6 +81,7 @@ class ComponentsEvidence(Evidence):
     suggestions: dict[str, Price]
     repriced: Appraisal | None  # Every suggested price was played at once, on fresh seeds.
     whole_games: Confirmed | None  # These games were played at those prices and at the old ones.
+    bans: dict[str, Ban] = Field(default_factory=dict)  # A small study has none.
 
     @property
     def tried(self) -> dict[str, Price]:
@@ -116,6 +132,12 @@ def standouts(pieces: Mapping[str, PieceTrials]) -> list[str]:
 
 def seldom_taken(pieces: Mapping[str, PieceTrials]) -> tuple[str, ...]:
     return tuple(name for name, piece in pieces.items() if piece.taken.average < SELDOM)
+
+
+def most_taken(pieces: Mapping[str, PieceTrials]) -> list[str]:
+    """The ids, from the one taken in the most games. A ban of one that is seldom taken would show nothing."""
+    taken = {name: piece.taken for name, piece in pieces.items() if piece.taken.average >= SELDOM}
+    return sorted(taken, key=lambda name: -taken[name].average * pieces[name].offered.average)
 
 
 def median_width(pieces: Mapping[str, PieceTrials]) -> float:

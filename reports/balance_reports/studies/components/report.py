@@ -25,7 +25,7 @@ from balance_reports.sections.pieces import (
 )
 from balance_reports.stats.estimates import FEW_GAMES
 from balance_reports.stats.tiers import MIN_DECK_SIZE, OUT_OF_LINE, Tier, is_seldom
-from balance_reports.studies.components.evidence import ComponentsEvidence, crossing, ranked_pieces
+from balance_reports.studies.components.evidence import Ban, ComponentsEvidence, crossing, ranked_pieces
 from balance_reports.studies.components.prices import (
     add_second_opinion,
     add_suggestions,
@@ -72,6 +72,8 @@ def components_report(
     add_sweeps(report, evidence, appraisal, doubts, names, game)
     add_networks(report, named_worths(appraisal.undecided, names), info, are_apart=True)
     report.sections.append(_every_piece(table, game, info))
+    if evidence.bans:
+        report.sections.append(_as_plans(table, evidence.bans))
     for deck, size in Counter(appraisal.decks.values()).items():
         if size > 1:
             report.sections.append(_deck_section(deck, _best_first(table, deck), appraisal, game, info))
@@ -127,6 +129,7 @@ def _row(
         "at_tried_price": evidence.at_tried_price(piece),
         "not_advised_because": doubts.get(piece) or None,
         **piece_row(trials),
+        "cost_of_ban": evidence.bans[piece].cost if piece in evidence.bans else None,
         "fresh_lead_effect": fresh.effect if fresh and fresh.margin.count else None,
     }
 
@@ -209,6 +212,37 @@ def _deck_section(
     note = "A sound piece lies within the shaded band, and grey is undecided. * is a stand-in."
     table = [{key: row[key] for key in _IN_A_DECK} for row in rows]
     return Section(deck, title, note, table, chart if drawn else None, headings={})
+
+
+def _as_plans(table: Sequence[Row], bans: Mapping[str, Ban]) -> Section:
+    first = next(iter(bans.values()))
+    as_move = "win_share_effect" if first.is_share else "lead_effect"
+    rows = [
+        {key: row[key] for key in ("name", "tier", as_move, "cost_of_ban", "taken")}
+        for row in sorted(
+            (row for row in table if row["id"] in bans), key=lambda row: -row["cost_of_ban"].value
+        )
+    ]
+    headings = {
+        "name": "Piece",
+        "tier": "Verdict",
+        as_move: "Worth as a move",
+        "cost_of_ban": "Worth as a plan",
+        "taken": "Taken",
+    }
+    how = (
+        "once it has trained to do without"
+        if first.is_adapted
+        else "though these players cannot look for another plan, and so may lose more than they need"
+    )
+    note = (
+        f"Both are in {'wins' if first.is_share else 'score'}. As a move, a piece is taken once, at a random "
+        f"offer. As a plan, it is what a seat loses if it may never take the piece, {how}. So a piece that "
+        "is taken often, or only at the right time, can be a poor move and a good plan. Pieces that are "
+        "taken least may be left out."
+    )
+    title = "What each piece is worth as one move, and as a plan for a whole game"
+    return Section("as_plans", title, note, rows, headings=headings)
 
 
 def _every_piece(table: Sequence[Row], game: GameReport, info: ScenarioInfo) -> Section:

@@ -22,7 +22,9 @@ from balance_reports.studies.plans.wording import Wording
 DOMINANT_PLAN, BROKEN_CARDS = "dominant_plan", "broken_cards"
 DEAD_CARDS, COMBINATIONS = "dead_cards", "combinations"
 _MAX_NAMED = 4
-_DEAD_WEIGHT = 0.2  # A card that nobody wants is wasted, but it spoils no game.
+_DEAD_WEIGHT = (
+    1 / 2
+)  # A dead card is only wasted, so the flaw is as large as the share of the cards that are.
 _NO_CARDS = Statement("The game has no cards to take.")
 
 
@@ -194,7 +196,7 @@ def dead_cards(words: Wording) -> Answer:
             figure=verdicts.loss_by(name),
             fine=(-verdicts.stake, verdicts.dead_from),
             worst=(-verdicts.stake, verdicts.stake),
-            weight=_DEAD_WEIGHT,
+            weight=_DEAD_WEIGHT * max(1, len(dead)) / len(verdicts.cards),
         )
         for name in verdicts.seldom_wanted
         if name in dead or verdicts.loss_by(name).low <= verdicts.dead_from

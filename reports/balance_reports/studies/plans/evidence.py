@@ -1,7 +1,7 @@
 """What `plans` keeps: a seat's play with each card or move barred or required, and with pairs of cards."""
 
 from collections.abc import Sequence
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from balance_reports.evidence.matches import Floats, Seatings, entrant_by_seed
 from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.restrictions import (
     WINS,
+    Element,
     Members,
     RestrictedPlay,
     choices_in,
@@ -18,15 +19,6 @@ from balance_reports.evidence.rows import by_game
 from balance_reports.stats.estimates import Estimate, Sample, paired_change
 
 _RIDGE = 5  # Each card's own worth is shrunk as if by this many games in which it did nothing.
-
-
-class Element(Evidence):
-    """Something that a seat can be barred from: a card, all the cards of a deck, or a kind of move."""
-
-    id: str
-    sort: Literal["card", "deck", "move"]
-    name: str
-    members: tuple[str, ...]  # A restriction calls them by these names.
 
 
 class PairScreen(Mergeable):

@@ -229,11 +229,11 @@ class Verdicts:
     @cached_property
     def candidates(self) -> dict[str, RestrictedPlay]:
         """The bans of habits that could be a plan, unless nothing was found to take their place."""
-        return {
-            name: ban
-            for name, ban in self.bans.items()
-            if self._may_be_a_plan(name) and (name not in self.settled or self.substitutes(name))
-        }
+        habits = filter(self._may_be_a_plan, self.bans)
+        found = [name for name in habits if name not in self.settled or self.substitutes(name)]
+        # What is worth most each time that it is chosen is the heart of a plan, and the rest only serves it.
+        found.sort(key=lambda name: -self.bans[name].cost.value / self.usual.times(name))
+        return {name: self.bans[name] for name in found}
 
     @cached_property
     def dominant(self) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from balance_reports.evidence.restrictions import Profile, RestrictedPlay
+from balance_reports.evidence.restrictions import Element, Profile, RestrictedPlay
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import brief, from_to, percent
@@ -12,7 +12,7 @@ from balance_reports.page.prose import heading, listed, upper_first
 from balance_reports.page.report import GameLink
 from balance_reports.sections.pieces import piece_names
 from balance_reports.stats.estimates import Estimate
-from balance_reports.studies.plans.evidence import Element, PairPlay
+from balance_reports.studies.plans.evidence import PairPlay
 from balance_reports.studies.plans.verdicts import HABIT, Plan, Verdicts
 
 _MAX_TOLD = 5  # The description of a plan names this many things at most.

@@ -65,6 +65,7 @@ def test_losses_are_told_by_their_ending_and_their_round(keen):
     lost_by = {row["round"]: row["lost_by_then"] for row in keen.summary["lost_by"] if row["players"] == 3}
     assert (is_about(lost_by[1], 9 / 20), is_about(lost_by[2], 13 / 20)) == (True, True)
     assert "The loss “Breach” ends 4" in keen.findings[0]
+    assert "With 3 players, “Leak” ends " in keen.findings[0]
 
 
 def test_the_game_to_watch_is_lost_in_the_way_that_it_says(keen):

@@ -26,8 +26,8 @@ from balance_reports.studies.checkup.evidence import (
     outcome_sums,
 )
 from balance_reports.studies.checkup.luck import luck_answer
-from balance_strategies.kit.roster import OwnRoster
-from balance_strategies.roster import NOVICE, SEARCH, Strategy
+from balance_strategies.kit.roster import OwnRoster, novice_of
+from balance_strategies.roster import LEARNED, NOVICE, SEARCH, Strategy
 
 _ROLLOUTS = 40.0  # A search with these few is enough to show whether choices matter.
 # These parts of the time for luck go to the checkup's players, to the novice, and to the other strategies.
@@ -125,6 +125,8 @@ class Luck(Question[LuckEvidence]):
         seeds = max(match.seeds for match in (self._own, *self._others))
         self._chance = Match(scenario, [random, random], self._own.orders, budget.seed, seeds, budget.name)
         novices = [scenario.strategy(NOVICE)] if roster.has(NOVICE) else []
+        if isinstance(roster, OwnRoster) and own.kernel == LEARNED:  # `difficulty` has these novices too.
+            novices = [novice_of(own)]
         # No players are trained just to have a novice.
         self._novices = [
             self._match(NOVICE, novice, own, _NOVICE)

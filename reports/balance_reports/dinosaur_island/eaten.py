@@ -14,7 +14,7 @@ from balance_reports.stats.estimates import FEW_GAMES, Estimate, Sample, paired_
 EATEN_VISITORS = "eaten_visitors"
 _WEIGHT = 0.5  # Every seat can use the trick, so it goes against the theme more than against the contest.
 _ADVICE = Statement(
-    "Keep eaten visitors from buying a place in the turn order.",
+    "Make sure that losing visitors does not move a player up the turn order.",
     "You could take their VP off at the final scoring, or have the first player go last in the next round.",
 )
 
@@ -72,6 +72,7 @@ def eaten_answer(found: EatenEvidence, players: int, margin: float) -> Answer:
         [_section(wins, rotating, level)],
     )
     if gauge.sure_severity:
+        figures += " So it is the turn order that costs the careful player those games."
         sentence = (
             f"It pays to let visitors be eaten so as to go first: that wins {100 * gain.value:.0f} more "
             "games in 100."

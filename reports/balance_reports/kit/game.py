@@ -63,7 +63,7 @@ def _simulate(
     found = {name: found[name] for name in found if name not in (part.name for part in parts)}
     own = [name for name in found if name not in _STANDARD_FIGURES]
     report.key_figures += [
-        KeyFigure(brief(found[name]), lower_first(figures[name].label)) for name in own[:_MAX_KEY_FIGURES]
+        KeyFigure(hedged(found[name]), lower_first(figures[name].label)) for name in own[:_MAX_KEY_FIGURES]
     ]
     add_course(report, sums, declared, info)
     _add_figures(report, sums, {figures[name].label: estimate for name, estimate in found.items()})

@@ -11,7 +11,6 @@ from balance_reports.evidence.course import (
     Course,
     Lead,
     Stages,
-    open_in_race,
 )
 from balance_reports.evidence.gauge import Gauge
 from balance_reports.evidence.rows import quantile
@@ -155,7 +154,7 @@ def _known_text(what: str, known: int | None, timeline: Timeline) -> str:
         last = "round" if timeline.is_by_round else "moves"
         return f"The {what} is usually in doubt until the last {last}."
     when = timeline.after(known) if known else "from the start"
-    return f"The {what} is usually known {when}: a guess made then is right in nine games of ten."
+    return f"The {what} is usually known {when}: nine games in ten are then over, or end as expected."
 
 
 def leader_note(stages: Stages, info: ScenarioInfo) -> str:
@@ -259,7 +258,8 @@ def runaway_answer(course: Course | None, info: ScenarioInfo, batch: str | None 
     gauge = Gauge(label="The half-time leader's wins", figure=figure, fine=(0.0, limit))
     by = " on points" if measure == SCORES else ""
     seen = f"whoever leads{by} at half-time wins {hedged(wins)} of games"
-    detail = f"If a lead did nothing to feed itself, that would be about {percent(1 - upsets.value)}."
+    expected = percent(1 - upsets.value)
+    detail = f"Even if being ahead brought no further gains, the leader would win about {expected}."
     section = lead_section(lead, timeline, info, leader_note(stages, info))
     answer = Answer(RUNAWAY_LEADER, "fine", Statement(), gauges={"half_time": gauge}, sections=[section])
     is_enough = lead.half_time.count >= FEW_GAMES and upsets.half_width < _ESCAPED
@@ -279,18 +279,7 @@ def runaway_answer(course: Course | None, info: ScenarioInfo, batch: str | None 
             else {},
         )
     if is_enough and figure.high <= limit:
-        is_early = wins.low > 1 - (1 - _ESCAPED) * _fair_upsets(info)
-        sentence = (
-            f"An early lead does not feed itself, though {seen}."
-            if is_early
-            else f"No leader runs away: {seen}."
-        )
+        sentence = f"A lead does not snowball: {seen}, which the head start itself explains."
         return replace(answer, statement=Statement(sentence, detail))
     statement = Statement(untold, f"In them, {seen}. {detail}")
     return replace(answer, verdict="undecided", statement=statement, advice=more_games("Play more games."))
-
-
-def _fair_upsets(info: ScenarioInfo) -> float:
-    """How often the half-time leader of a fair race is overtaken."""
-    contenders = len(info.contest.sides) or info.players
-    return open_in_race(contenders, 1 / 2) * (1 - 1 / contenders)

@@ -88,6 +88,16 @@ def unjudged_text(appraisal: Appraisal, names: Mapping[str, str]) -> str:
         sentences.append("The pieces change who wins only by a tie-break, so the score cannot judge them.")
     elif undecided:
         sentences.append(f"{counted(len(undecided), 'piece')} could not be judged either way.")
+        likely = [
+            names[piece]
+            for piece, value in appraisal.undecided.items()
+            if value.low > appraisal.tolerance or value.high < -appraisal.tolerance
+        ]
+        if likely:
+            sentences.append(
+                f"{first_few(likely, _MAX_NAMED)} {'look' if likely[1:] else 'looks'} out of line, but among "
+                "so many pieces that may be luck."
+            )
     if unseen:
         sentences.append(f"No game gave anyone the chance to take {first_few(unseen, _MAX_NAMED)}.")
     return " ".join(sentences)

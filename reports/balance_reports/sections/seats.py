@@ -21,7 +21,7 @@ TRAIN_AGAIN = Statement(
 )
 SEAT_AND_PLAYER = Statement(
     "Do not judge the seats by this, since it measures seat and player together.",
-    "A tournament ranks the players; the report has its command.",
+    "A tournament ranks the players; its command is at the end of the report.",
 )
 
 _BIG = 0.3  # An advantage is big if it surely exceeds this fraction of an equal share.
@@ -157,7 +157,7 @@ def advice_on(verdict: Verdict, info: ScenarioInfo) -> Statement:
             "A seat's side changes from game to game, so a handicap by seat cannot do it.",
         )
     if verdict.word == "unfair":
-        how = "The fairness study looks for a rule that does; the report has its command."
+        how = "The fairness study looks for a rule that does; its command is at the end of the report."
         return Statement(f"Level the {info.contest.unit}s.", how if info.has_handicap else "")
     if verdict.games_needed is None:
         return TRAIN_LONGER

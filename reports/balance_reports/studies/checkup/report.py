@@ -17,8 +17,8 @@ from balance_reports.studies.checkup.ranking import SLIGHT, by_cause, corrected,
 _WORST = 3  # This many problems are shown whole.
 _METHOD = (
     "A problem is a figure that is surely beyond what counts as fine, after a correction for the number of "
-    "questions. Fine means surely within it, and anything else is undecided. Problems are ranked by how far "
-    "they are on the way to deciding every game. A quick first look settles the clear questions, and the "
+    "questions. Fine means surely within it, and anything else is undecided. The more often a flaw would "
+    "decide who wins, the higher it is ranked. A quick first look settles the clear questions, and the "
     "rest of the time goes to the others, on fresh seeds."
 )
 

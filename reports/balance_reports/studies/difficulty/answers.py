@@ -32,6 +32,7 @@ from balance_reports.studies.difficulty.losses import (
 from balance_reports.studies.difficulty.words import (
     NOVICES,
     by_skill,
+    count_label,
     games_of,
     option_label,
     others_win,
@@ -61,7 +62,10 @@ def rates_section(found: DifficultyEvidence, title: str) -> Section:
     rates = {players: skill_row(found, cell) for players, cell in found.usual.items()}
     kinds = list(rates[found.main.players])
     series = {upper_first(kind): {players: own[kind] for players, own in rates.items()} for kind in kinds}
-    if len(rates) > 1:
+    if max(rates) - min(rates) >= len(rates):  # A line would cross a count that was not played.
+        by_count = {kind: {count_label(n): own[n] for n in own} for kind, own in series.items()}
+        chart = charts.bars(by_count, "Games won (%)")
+    elif len(rates) > 1:
         chart = charts.lines(series, "Players", "Games won (%)")
     else:
         bars = {kind: own[found.main.players] for kind, own in series.items()}
@@ -259,7 +263,9 @@ def counts_answer(found: DifficultyEvidence) -> Answer:
         sentence = f"The players do worse {with_players(gap.hardest)}, but their training may be the cause."
         statement = Statement(sentence, figures).plus(more_training(found))
         return replace(answer, statement=statement, advice=_STRONGER_PLAYERS)
-    way = f"Start with whatever leads to “{cause.label}”. " if cause else ""
+    way = (
+        f"Start with whatever leads to “{cause.label}”. " if cause and cause == commonest(found, hard) else ""
+    )
     advice = Statement(
         f"Make {games_of(gap.hardest)} easier, or {games_of(gap.easiest)} harder.",
         f"{way}The usual cure is a set-up that changes with the player count.",

@@ -58,7 +58,7 @@ def why_lost(found: DifficultyEvidence, cell: Cell) -> str:
 
 
 def extra_losses(found: DifficultyEvidence, easy: Cell, hard: Cell) -> tuple[Cause | None, str]:
-    """The way to lose that grows most from one set-up to a harder one, with a sentence on it."""
+    """The way to lose that grows most from one set-up to a harder one, and a text on all the ways."""
     rises = {
         cause: unpaired_change(
             *(cell.lost_to(cause).out_of(cell.wins) for cell in (hard, easy)), is_share=True
@@ -69,10 +69,14 @@ def extra_losses(found: DifficultyEvidence, easy: Cell, hard: Cell) -> tuple[Cau
     if cause is None or rises[cause].low <= 0:
         return None, ""
     there, here = (hedged(of_all_games(cell, cause)) for cell in (hard, easy))
-    return cause, (
+    text = (
         f"The loss “{cause.label}” ends {there} of {games_of(hard.players)}, and {here} of "
         f"{games_of(easy.players)}."
     )
+    others = [other for other, share in _shares(found, hard).items() if other != cause and share.value]
+    if each := [f"“{own.label}” ends {hedged(of_all_games(hard, own))}" for own in others[: _MAX_NAMED - 1]]:
+        text += f" {upper_first(with_players(hard.players))}, {listed(each)}. That mix depends on who plays."
+    return cause, text
 
 
 def lost_game(found: DifficultyEvidence, cell: Cell) -> dict[str, GameLink]:

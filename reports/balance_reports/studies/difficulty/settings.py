@@ -74,10 +74,13 @@ def advice_of(found: DifficultyEvidence, search: Search) -> Statement:
         return Statement(f"No single change that was tried {how} {wanted(goal)}.", nearest)
     is_one_rule = not rest and len({(fitted.setting, fitted.setting and fitted.value) for fitted in met}) == 1
     changed = {fitted.setting: _value(fitted.usual) for fitted in met if fitted.setting}
-    now = f"Now {listed(f'“{name}” is {usual}' for name, usual in changed.items())}. " if changed else ""
+    now = (
+        f"At present {listed(f'“{name}” is {usual}' for name, usual in changed.items())}. " if changed else ""
+    )
     rates = (f"{rate(own.wins)} {with_players(own.players) * bool(met[1:])}".strip() for own in met)
     wins = f"In fresh games, {who} {'then ' * bool(changed)}win {listed(rates)}."
     sentence = f"For {wanted(goal)}, {_instructions(met, names_counts=not is_one_rule)}."
+    sentence += f" Nothing is confirmed {with_players(*(own.players for own in rest))}." if rest else ""
     return Statement(sentence, now + wins).plus(nearest)
 
 

@@ -91,6 +91,14 @@ def test_players_who_cannot_adapt_show_no_plan_to_dominate(study):
     assert summary["answer"].startswith("A plan that rests on Vine may dominate.")
 
 
+def test_a_card_that_every_plan_takes_many_of_is_a_staple_and_no_plan(study):
+    changes = ["rounds=8", "cards.apple.points=6", "cards.rose.copies=6", "cards.rose.points=10"]
+    summary = study(set=changes, games=300).summary
+    assert by_id(summary["cards"])["apple"]["cost_of_ban"]["low"] > 0.1
+    assert judged(summary, "staple") == {"apple"}
+    assert "Rose may dominate: staples aside, it is the card that a seat can least" in summary["answer"]
+
+
 def test_a_barred_seat_learns_to_drop_what_only_served_the_barred_card(study):
     result = study(set=["cards.hive.points=-1", "cards.hive.bonus=16"], **TRAINED)
     evidence = RunFolder.open(result.folder).evidence(PlansEvidence)

@@ -77,7 +77,8 @@ def _on_dominance(words: Wording) -> tuple[Outcome, Statement, Statement]:
     if doubtful := verdicts.may_dominate:
         name = doubtful[0]
         ban = verdicts.bans[name]
-        statement = Statement(f"A plan that rests on {words.names[name]} may dominate.", words.without(name))
+        sentence = f"A plan that rests on {words.names[name]} may dominate{_least_spared(words, name)}."
+        statement = Statement(sentence, words.without(name))
         if ban.is_adapted:
             return "undecided", statement, more_games("Play more games, with players who train for longer.")
         statement = statement.plus(f"{upper_first(seat)} that had adapted might lose less.")
@@ -102,10 +103,19 @@ def _on_dominance(words: Wording) -> tuple[Outcome, Statement, Statement]:
     return "fine", Statement(f"{sentence}{beside}.", words.without(needed[0])), Statement()
 
 
+def _least_spared(words: Wording, name: str) -> str:
+    """The end of a sentence, for a card whose ban would be the costliest but for the staples'."""
+    verdicts = words.verdicts
+    if name != verdicts.most_missed or not set(verdicts.staples) & set(verdicts.cards):
+        return ""
+    return f": staples aside, it is the card that {words.seat} can least do without"
+
+
 def _dominance(words: Wording) -> Statement:
     verdicts = words.verdicts
     first, *others = keys = verdicts.dominant
-    statement = Statement(f"One plan dominates, and it rests on {words.names[first]}.", words.without(first))
+    sentence = f"One plan dominates, and it rests on {words.names[first]}{_least_spared(words, first)}."
+    statement = Statement(sentence, words.without(first))
     if others:
         statement = statement.plus(f"It needs {words.listed(others)} too.")
     statement = statement.plus(f"Strong players {words.description(verdicts.usual_plan)}.")

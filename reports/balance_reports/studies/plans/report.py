@@ -162,8 +162,9 @@ def _method(words: Wording) -> dict[str, str]:
             f"A plan dominates if {seat} that is barred from it turns to something else, and still loses "
             f"over a third of {stake}. A plan holds up if it loses under a fifth. A card is too good if it "
             "is worth over a fifth each time it is taken, and twice the average of the others. A staple is "
-            "what every seat builds up to, the only source of points or cards, or a deck or a move that "
-            "nothing can replace. Something is dead if players seldom want it, never need it, and lose over "
+            "what every seat builds up to, a card of ordinary worth that every plan takes many of, the only "
+            "source of points or cards, or a deck or a move that nothing can replace. "
+            "Something is dead if players seldom want it, never need it, and lose over "
             f"a tenth more by having to choose it than by having to choose what they do want.{defined}"
         ),
     }

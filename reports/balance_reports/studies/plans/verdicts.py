@@ -36,6 +36,7 @@ _REPLACED = 1 / 4  # Substitutes make up at least this part of what was barred.
 _MAIN_MOVE = 1 / 5  # A kind of move is a plan only if it is at least this share of the decisions.
 _FAR_MORE = 1 / 2  # Where a pair meets, it is worth at least this much more than its two cards add up to.
 _TOO_GOOD = 2  # A card that is too good is worth this many times the average of the others that are taken.
+_MANY = 2  # A seat takes a common card at least this many times in a game.
 _MAX_PLANS = 5
 
 
@@ -221,10 +222,43 @@ class Verdicts:
         score, usual_score = (own.score / own.games for own in (ban.profile, usual))
         return not contest.lowest_wins and usual_score > 0 and score < _NOTHING * usual_score
 
+    def _worth(self, name: str) -> float:
+        """What its ban costs for each time that a free seat chooses it."""
+        return self.bans[name].cost.value / self.usual.times(name)
+
+    def _average_worth(self, cards: Sequence[str]) -> float:
+        lost = sum(self.bans[name].cost.value for name in cards)
+        return lost / (sum(map(self.usual.times, cards)) or 1)
+
+    @cached_property
+    def common(self) -> list[str]:
+        """The cards that every plan takes many of, such as money, and that are each of ordinary worth.
+
+        A seat that must do without a card which is worth more still takes them, so they set no plan apart.
+        """
+        usual, cards = self.usual, [name for name in self.bans if name in self.cards]
+        costly = [
+            name
+            for name, ban in self.settled.items()
+            if name in cards and name not in self.necessary
+            if usual.share(name) >= HABIT and ban.cost.value > self.large_cost
+        ]
+        return [
+            name
+            for name in costly
+            if usual.share(name) >= _NEARLY_ALL and usual.times(name) >= _MANY
+            if self._worth(name) < _TOO_GOOD * self._average_worth([own for own in cards if own != name])
+            if any(
+                self._worth(other) > self._worth(name)
+                and self.bans[other].profile.times(name) > _LESS * usual.times(name)
+                for other in costly
+            )
+        ]
+
     def _may_be_a_plan(self, name: str) -> bool:
         usual = self.usual
         is_minor = self.sorts[name] == "move" and usual.use(name).times < _MAIN_MOVE * usual.decisions
-        return usual.share(name) >= HABIT and not is_minor and name not in self.necessary
+        return usual.share(name) >= HABIT and not is_minor and name not in (*self.necessary, *self.common)
 
     @cached_property
     def candidates(self) -> dict[str, RestrictedPlay]:
@@ -232,7 +266,7 @@ class Verdicts:
         habits = filter(self._may_be_a_plan, self.bans)
         found = [name for name in habits if name not in self.settled or self.substitutes(name)]
         # What is worth most each time that it is chosen is the heart of a plan, and the rest only serves it.
-        found.sort(key=lambda name: -self.bans[name].cost.value / self.usual.times(name))
+        found.sort(key=lambda name: -self._worth(name))
         return {name: self.bans[name] for name in found}
 
     @cached_property
@@ -247,14 +281,14 @@ class Verdicts:
 
     @cached_property
     def staples(self) -> list[str]:
-        """Those that are necessary, and the decks and moves whose large loss nothing makes up for."""
+        """What is necessary or common, and the decks and moves whose large loss nothing makes up for."""
         irreplaceable = (
             name
             for name, ban in self.settled.items()
             if self.sorts[name] != "card" and ban.cost.low > self.large_cost and name not in self.candidates
             if self.usual.share(name) >= HABIT
         )
-        return list(dict.fromkeys([*self.necessary, *irreplaceable]))
+        return list(dict.fromkeys([*self.necessary, *self.common, *irreplaceable]))
 
     @cached_property
     def comparable(self) -> list[str]:
@@ -273,9 +307,7 @@ class Verdicts:
 
     def too_good_from(self, name: str) -> float:
         """The cost of a ban at which a card is worth much each time it is taken, and far more than others."""
-        others = [other for other in self.comparable if other != name]
-        lost = sum(self.bans[other].cost.value for other in others)
-        average = lost / (sum(map(self.usual.times, others)) or 1)
+        average = self._average_worth([other for other in (*self.comparable, *self.common) if other != name])
         return max(self.margin, self.usual.times(name) * max(self.large_cost, _TOO_GOOD * average))
 
     @cached_property
@@ -289,6 +321,11 @@ class Verdicts:
         return [
             name for name in self.comparable if self.bans[name].cost.high > self.too_good_from(name)
         ] + untested
+
+    @property
+    def most_missed(self) -> str:
+        """The card whose confirmed ban costs most, staples aside."""
+        return next((name for name in self.settled if name in self.cards and name not in self.staples), "")
 
     def loss_by(self, name: str) -> Estimate:
         """What a requirement costs in the games in which the seat has the chance to meet it."""

@@ -215,5 +215,6 @@ def dead_section(words: Wording) -> Section:
         "uptake": "Taken when it can be",
         "loss": "Lost by taking it",
     }
-    note = f"Here {words.seat} must take the card at its first chance. Grey is not shown to be dead."
+    note = f"Here {words.seat} must take the card at its first chance."
+    note += " Grey is not shown to be dead." if len(drawn) > 1 else ""
     return Section("seldom_wanted", "The cards that players seldom want", note, rows, chart, headings)

@@ -344,11 +344,12 @@ class Verdicts:
 
         Any requirement costs the better choice that it displaces, which is no fault of what is required.
         """
-        wanted = [self.loss_by(name).value for name in self._offered if not self._is_seldom_wanted(name)]
+        wanted = [self.loss_by(name).value for name in self._offered if self.uptake(name) >= SELDOM]
         return _CLEAR * self.stake + max(0.0, float(np.median(wanted or [0])))
 
     def _is_seldom_wanted(self, name: str) -> bool:
-        return name in self._offered and self.uptake(name) < SELDOM
+        """Even a useless card is often taken as a last resort, so it need only be mostly passed over."""
+        return name in self._offered and self.uptake(name) < 1 / 2
 
     @cached_property
     def seldom_wanted(self) -> list[str]:

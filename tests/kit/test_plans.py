@@ -17,6 +17,26 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 STRONG_ROSE, PAIRED_HIVE, LEVEL_WEED = "cards.rose.points=10", "cards.hive.bonus=8", "cards.weed.points=3"
 GROWING_VINE = "cards.vine.growth=4"
 ROSE_ON_OFFER = 1 - comb(84, 4) / comb(87, 4)  # Three of the 87 cards are roses, and four are dealt.
+# A seat digs only where it has just walked to, and resting does nothing.
+DIGGING = """
+PLAYERS = 1
+class Game(Position):
+    points: Players[int]
+    has_walked: bool
+class Move(IntEnum):
+    REST = 0
+    WALK = 1
+    DIG = 2
+def list_moves(game, pack):
+    yield Move.REST
+    yield Move.DIG if game.has_walked else Move.WALK
+def make_move(game, pack, move):
+    game.points[0] += game.roll(2) + 6 * (move == Move.DIG)
+    game.has_walked = move == Move.WALK
+    game.next_seat()
+def is_over(game, pack):
+    return game.round_number > 6
+"""
 TRAINED = {"strategy": "learned", "train_seconds": 1.5, "games": 300}
 
 
@@ -97,6 +117,12 @@ def test_a_card_that_every_plan_takes_many_of_is_a_staple_and_no_plan(study):
     assert by_id(summary["cards"])["apple"]["cost_of_ban"]["low"] > 0.1
     assert judged(summary, "staple") == {"apple"}
     assert "Rose may dominate: staples aside, it is the card that a seat can least" in summary["answer"]
+
+
+def test_kinds_of_move_that_good_play_mixes_are_staples_and_no_plan(study, game_file):
+    summary = study(game=game_file(DIGGING), players=1, **TRAINED).summary
+    staples = {row["id"] for row in summary["moves"] if row["verdict"] == "staple"}
+    assert (summary["dominant"], staples) == (None, {"walk", "dig"})
 
 
 def test_a_barred_seat_learns_to_drop_what_only_served_the_barred_card(study):

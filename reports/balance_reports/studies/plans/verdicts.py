@@ -257,8 +257,19 @@ class Verdicts:
 
     def _may_be_a_plan(self, name: str) -> bool:
         usual = self.usual
-        is_minor = self.sorts[name] == "move" and usual.use(name).times < _MAIN_MOVE * usual.decisions
-        return usual.share(name) >= HABIT and not is_minor and name not in (*self.necessary, *self.common)
+        if self.sorts[name] == "move" and self._is_one_of_several(name):
+            return False
+        return usual.share(name) >= HABIT and name not in (*self.necessary, *self.common)
+
+    def _is_one_of_several(self, move: str) -> bool:
+        """Whether good play mixes a kind of move with others, as it does walking with acting."""
+        usual = self.usual
+        has_partner = any(
+            self.sorts[name] == "move" and usual.share(name) >= HABIT and ban.cost.low > self.large_cost
+            for name, ban in self.bans.items()
+            if name not in (move, *self.necessary)
+        )
+        return usual.use(move).times < (HABIT if has_partner else _MAIN_MOVE) * usual.decisions
 
     @cached_property
     def candidates(self) -> dict[str, RestrictedPlay]:

@@ -2,6 +2,7 @@
 
 python scripts/strength.py wins     # about ten minutes on two cores
 python scripts/strength.py search   # about a quarter of an hour
+python scripts/strength.py challengers   # about five minutes
 python scripts/strength.py cost     # on an idle machine
 python scripts/strength.py games examples/games/pig.py examples/games/harbour/harbour.py:3
 python scripts/strength.py open-spiel   # after: pip install open-spiel
@@ -12,6 +13,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -26,7 +28,7 @@ from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.engine.games import NO_TRACE, Engine
 from balance.runs.engine.stepping import Adviser, Player, new_stepper
 from balance.runs.players_check import sound_networks
-from balance.runs.self_play import NETWORKS, Networks, SelfPlay
+from balance.runs.self_play import NETWORKS, Networks, SelfPlay, networks_in, seconds_to_train_on
 from balance.runs.trainer import TRAINING_SECONDS
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
@@ -36,6 +38,7 @@ from balance_sim.core.chance import game_stream
 from balance_sim.core.stepping import Stepper
 from balance_strategies.kit.roster import OwnRoster
 from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, Strategy
+from balance_strategies.training.recipe import VALUING_RECIPE
 
 app = typer.Typer(add_completion=False)
 
@@ -109,6 +112,19 @@ def wins(seeds: int = 3000) -> None:
 @app.command()
 def search(seeds: int = 200) -> None:
     print("search among expert:", alone(island(), "search", EXPERT, seeds))
+
+
+@app.command()
+def challengers(games: int = 30_000, seeds: int = 700) -> None:
+    """Train the shipped network on, only alone among each player, and then seat it there as that player."""
+    scenario, recipe = island(), replace(VALUING_RECIPE, least_replicas=1, value=100)
+    seconds = seconds_to_train_on(scenario, games) / scenario.players  # It has only one seat of each game.
+    for name in (LEARNED, EXPERT):
+        rival = scenario.strategy(name)
+        training = SelfPlay(scenario, seconds, 1, networks_in(scenario, rival), rival=rival, recipe=recipe)
+        challenger = rival.with_network(training.player(finished(training)).network_file)
+        wins = lone_results(scenario, challenger, rival, seeds)[0]
+        print(f"a challenger among {name}:", shown(wins.share()), flush=True)
 
 
 @app.command()

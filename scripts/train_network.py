@@ -7,7 +7,7 @@ round, and the same command goes on from the last of those.
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -30,8 +30,10 @@ from balance_strategies.training.recipe import VALUING_RECIPE
 _SEED = 1
 _PACKS = 2  # A lesson has this many varied packs for each set-up.
 # Nobody waits for this training, so it has one replica at least, and lessons that are long enough to make up
-# for building their packs.
-_RECIPE = replace(VALUING_RECIPE, lesson_seconds=60, least_replicas=1, trace_decay=0.7)
+# for building their packs. A long training wears the value down, unless that has more weight.
+_RECIPE = replace(
+    VALUING_RECIPE, lesson_seconds=100, least_replicas=1, value=100, trace_decay=0.7, extra_reach=0
+)
 
 
 @dataclass(frozen=True)
@@ -41,11 +43,13 @@ class Course:
     edits: Callable[[Random, Pack], list[str]]
     first_changes: tuple[str, ...] = ()  # These apply to the first round of a network that knows nothing.
     spars: bool = False  # If so, the network also sits alone among `balanced` and its styles.
+    # These fields of `Effort` were picked by matches, for the most wins within a given time a game.
+    effort: dict[str, float] = field(default_factory=dict)
 
 
 COURSES = {
     "dinosaur-island": Course(
-        2_500_000,
+        2_200_000,
         [
             {"players": 3, "objectives": "long"},
             *(
@@ -58,6 +62,20 @@ COURSES = {
         dinosaur_island_edits,
         ("round_limit=7",),  # Otherwise a network that has learnt nothing would play 20 rounds.
         spars=True,
+        effort={
+            "blend": 0.35,
+            "reach": 0.35,
+            "market.reach": 0.9,
+            "diners.reach": 0.7,
+            "storage.reach": 0.1,
+            "expert_reach": 1.2,
+            "market.expert_reach": 2.3,
+            "market.candidates": 3,
+            "margin": 2.8,
+            "weight": 0.65,
+            "own_reach": 0,
+            "rivals_reach": -1,
+        },
     ),
     "rhino-hero": Course(1_300_000, [{"players": players} for players in (3, 2, 4, 5)], rhino_hero_edits),
 }
@@ -108,9 +126,10 @@ def main(
     began, played = time.monotonic(), []
     with closing(ThreadExecutor(thread_count(threads), lambda: None)) as executor:
         rounds = training.run(executor, lambda count, _: played.append(count), done)
-        for file, networks in zip(files[len(done) :], rounds, strict=True):
+        for file, (network,) in zip(files[len(done) :], rounds, strict=True):
+            player = training.player([network._replace(traits=COURSES[game].effort)], about)
             for path in (folder / "network.npz", file):
-                write_atomically(path, training.player(networks, about).network_file)
+                write_atomically(path, player.network_file)
             print(f"{file.stem} of {len(files)}: {sum(played):,} games in {time.monotonic() - began:,.0f} s")
 
 

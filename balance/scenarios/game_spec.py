@@ -147,7 +147,7 @@ class Costs:
     # A game takes this many times as long with `learned`, with `expert`, and in training.
     learned_factor: float = 5
     expert_factor: float = 25
-    training_factor: float = 22
+    training_factor: float = 35
     # A study's default limit on its total games is multiplied by this. It is above 1 if games are very quick.
     games_factor: int = 1
 

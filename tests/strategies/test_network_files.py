@@ -9,6 +9,7 @@ from balance_sim.core.errors import InputError
 from balance_sim.core.records import Small
 from balance_strategies.dinosaur_island.roster import ROSTER as ISLAND
 from balance_strategies.network.files import networks_file, read_network
+from balance_strategies.network.layers import USUAL_EFFORT, valuing_layers
 from balance_strategies.rhino_hero.learned import OBSERVER, Inputs
 from balance_strategies.rhino_hero.roster import ROSTER
 
@@ -23,6 +24,11 @@ def edited(header=None, **arrays):
     file = io.BytesIO()
     np.savez(file, **{name: part for name, part in parts.items() if part is not None})
     return file.getvalue()
+
+
+def with_effort(effort):
+    network = read_network(ROSTER.network, ROSTER.game, OBSERVER)
+    return networks_file(ROSTER.game, [network._replace(traits=effort)], "")
 
 
 class Explodes:
@@ -49,6 +55,9 @@ SPOILT = {
     "a later format": (edited({"format": 3}), "is in network format 3; this version reads up to format 2"),
     "no game": (edited({"game": None}), "its header cannot be read"),
     "an unknown input": (edited({"inputs": ["new", *OBSERVER.input_names[1:]]}), "inputs that this version"),
+    "an unknown effort": (with_effort({"zeal": 1}), "its header cannot be read"),
+    "an absurd effort": (with_effort({"reach": 1e9}), r"its reach cannot be 1e\+09"),
+    "an unknown question": (with_effort({"bid.reach": 1}), "inputs that this version"),
     "another game": (ISLAND.network, "is a network for dinosaur-island, not rhino-hero"),
 }
 
@@ -59,6 +68,13 @@ def test_a_bad_file_is_refused_by_name(name, tmp_path):
     (tmp_path / "mine.npz").write_bytes(content)
     with pytest.raises(InputError, match=f"mine.npz .*{said}"):
         ROSTER.strategy(str(tmp_path / "mine.npz"))
+
+
+def test_the_effort_for_one_question_comes_before_the_general_one_and_the_usual_one():
+    network = read_network(with_effort({"reach": 2, "any.reach": 3}), ROSTER.game, OBSERVER)
+    efforts = valuing_layers(network, ("other", "any"))["efforts"][:2]
+    assert efforts["reach"].tolist() == [2, 3]
+    assert efforts["margin"].tolist() == [USUAL_EFFORT["margin"]] * 2
 
 
 def test_a_missing_file_is_named(tmp_path):

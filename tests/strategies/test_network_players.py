@@ -28,7 +28,7 @@ def least(wins):
     return wins.mean() - 2 * wins.std() / len(wins) ** 0.5
 
 
-@pytest.mark.parametrize(("name", "share"), [("learned", 0.48), ("expert", 0.66)])
+@pytest.mark.parametrize(("name", "share"), [("learned", 0.6), ("expert", 0.66)])
 def test_it_beats_balanced_at_dinosaur_island(name, share):
     assert least(alone(name, "balanced", 200, objectives="long")) > share
 

@@ -208,6 +208,12 @@ class _ValuingPupil(_Pupil):
     def _decisions_per_game(self) -> float:
         return self._lesson.scenario.costs.decisions_per_seat
 
+    def _new_table(self, table: _Table) -> tuple[Engine, Buffers]:
+        engine, buffers = super()._new_table(table)
+        if not table.rival:  # A rival shares the workspace, and must play as it usually does.
+            buffers.workspace["search_context"]["extra_reach"] = self._recipe.extra_reach
+        return engine, buffers
+
     def _take_step(self, step: int, games: _Games, rates: Rates) -> None:
         learner, first = self._learner, 0
         for (table, count), results in zip(games, self._play(games), strict=True):

@@ -148,7 +148,7 @@ def read_network(content: bytes, game: str, observer: Observer, where: str = "Th
     inputs, move_inputs, weights, traits, stages = read_networks(content, game, where)[0]
     require(bool(stages), f"{where} plays by a policy alone, which {game} does not.")
     known = set(inputs) <= set(observer.input_names) and set(move_inputs) <= set(observer.move_input_names)
-    questions = {name.rpartition(".")[0] for name in traits}
+    questions = {name.rpartition(".")[0] for name in traits if "." in name}
     require(
         known and stages == observer.stages and questions <= set(observer.questions),
         f"{where} has inputs that this version does not know. It may be from a later one.",

@@ -111,24 +111,26 @@ class Effort:
 
     reach: float
     expert_reach: float
+    # A valued move gains this many of the observer's units for each logit. The policy has averaged over many
+    # positions, so it evens out the errors of a single value.
+    blend: float
     own_reach: float  # `own_reach` and `rivals_reach` hold in the rollouts of `expert`.
     rivals_reach: float
-    candidates: float
-    margin: float
-    weight: float
-    blend: float
+    candidates: float  # This many moves may get a rollout. With 0, the game's horizon says how many.
+    margin: float  # A move gets none if it is this many units below the best.
+    weight: float  # A rollout's result has this weight, and the move's own value has the rest.
 
 
 # A file that states no effort for a question plays by this, as every file of format 1 does.
 USUAL_EFFORT = {
     "reach": 0.35,
     "expert_reach": 2.5,
+    "blend": 0,
     "own_reach": 1.4,
     "rivals_reach": 0.0,
     "candidates": 0,
     "margin": 1.5,
     "weight": 0.7,
-    "blend": 0,
 }
 
 
@@ -287,7 +289,8 @@ class Network(NamedTuple):
     inputs: tuple[str, ...]
     move_inputs: tuple[str, ...]
     weights: Matrices  # These are quantized.
-    # These are the fields of `Traits`. A network with stages has those of `Effort`, as 'question.field'.
+    # These are the fields of `Traits`. A network with stages has those of `Effort`, as 'field' or for one
+    # question as 'question.field'.
     traits: dict[str, float]
     stages: tuple[str, ...] = ()  # With stages it values moves, and without any it plays by its policy.
 
@@ -297,6 +300,7 @@ def valuing_layers(network: Network, questions: tuple[str, ...]) -> Any:
     layers: Any = new_record(Layers)
     install(layers, network.weights)
     for name, usual in USUAL_EFFORT.items():
-        efforts = [network.traits.get(f"{question}.{name}", usual) for question in questions]
+        general = network.traits.get(name, usual)
+        efforts = [network.traits.get(f"{question}.{name}", general) for question in questions]
         layers["efforts"][name][: len(questions)] = efforts
     return layers

@@ -80,7 +80,7 @@ def network_player(name: str, verbs: Verbs, observer: Observer) -> Callable[...,
     kernels, horizon, question_of = valuer(observer), observer.horizon, observer.question_of
     value_moves, explore = kernels.value_moves, explorer(observer, kernels)
     look = look_ahead(verbs, observer, horizon, value_moves) if horizon else _best_as_it_stands
-    rollouts = observer.rollouts
+    rollouts, unit = observer.rollouts, observer.unit
     forecast = forecaster(verbs, rollouts.build(value_moves), rollouts.count) if rollouts else _no_forecast
 
     def choose(
@@ -97,10 +97,11 @@ def network_player(name: str, verbs: Verbs, observer: Observer) -> Callable[...,
         effort = layers.efforts[question_of(game)]
         reach = (effort.expert_reach if is_expert else effort.reach) + search_context.extra_reach
         value_moves(game, pack, moves, layers, workspace, reach, False)
+        blend = effort.blend * unit
+        for index in range(moves.count):
+            agent.scores[index] = search_context.values[index] + blend * search_context.logits[index]
         if not is_expert:
-            return best_move(search_context.values, moves.count, agent.context.rng)
-        for index in range(moves.count):  # The look-ahead overwrites the values.
-            agent.scores[index] = search_context.values[index]
+            return best_move(agent.scores, moves.count, agent.context.rng)
         return look(game, pack, moves, agent, layers, workspace)
 
     choose.__qualname__ = f"network_{name}"  # Numba names its cache files after the function.

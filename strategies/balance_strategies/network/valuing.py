@@ -68,7 +68,6 @@ class Valuer(NamedTuple):
 
 def valuer(observer: Observer) -> Valuer:
     observe, observe_move, describe_move = observer.observe, observer.observe_move, observer.describe_move
-    question_of = observer.question_of
 
     @kernel
     def look(game: GameRecord, pack: PackRecord, layers: Layers, workspace: NetworkWorkspace) -> int:
@@ -113,7 +112,6 @@ def valuer(observer: Observer) -> Valuer:
         favourite = first_best(search_context.logits, moves.count)
         least = search_context.logits[favourite] - reach
         is_needed = always or count_from(search_context.logits, moves.count, least) > 1
-        blend = 0.0 if always else layers.efforts[question_of(game)].blend
         for index in range(moves.count):
             is_likely = search_context.logits[index] >= least or index == favourite
             search_context.values[index] = 0.0 if is_likely else UNTRIED
@@ -123,7 +121,7 @@ def valuer(observer: Observer) -> Valuer:
                     workspace.scratch, game, pack, workspace.after, moves.codes[index]
                 )
                 rest = evaluate(layers, accumulator, workspace.after, stage, search_context.activations)
-                search_context.values[index] = baseline + rest + blend * search_context.logits[index]
+                search_context.values[index] = baseline + rest
 
     @kernel
     def value_moves(

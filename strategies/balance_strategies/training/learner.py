@@ -27,6 +27,7 @@ _DENSE_BIAS = 0.05
 _WEIGHT_DECAY = 0.01
 
 Kernel = Callable[..., None]  # It takes the experience, the workspace and then numbers.
+Optimiser = Callable[[NDArray[Any]], NDArray[Any]]  # It turns a layer's gradient into a step.
 _entries: dict[Kernel, Kernel] = {}
 
 
@@ -78,13 +79,17 @@ class Learner:
         self._work["move_rows"][move_rows] = np.arange(len(move_rows))
         self.rewards = self._work["rewards"]["cells"]
         self._by_moves = np.asarray(self._work["by_moves"]).view(np.float32).reshape(-1, 2 * POLICY_UNITS)
-        self._optimisers: tuple[Callable[[NDArray[Any]], NDArray[Any]], ...] = (
+        self._optimisers = self._new_optimisers()
+        self._usual_inputs: NDArray[Any] | None = None
+
+    def _new_optimisers(self) -> list[Optimiser]:
+        """One for each layer. The inputs may be thousands, and more may join."""
+        return [
             LowRankSoap(self._first.shape[1]).direction,
             partial(direction, new_state(self._dense.shape), momentum=0),
             RmsProp(self._output.shape[1:]).direction,
             LowRankSoap(self._moves.shape[1]).direction,
-        )
-        self._usual_inputs: NDArray[Any] | None = None
+        ]
 
     @classmethod
     def compile(cls, on_compile: Callable[[], None]) -> None:

@@ -34,6 +34,9 @@ class Recipe:
     opening: float = 0.5  # Up to this share of a game may be opened at random.
     adapting_from: float = 0.35  # A trained network adapts by the rates of this part of a training on.
     sharpness: float = 4  # In play, the logits are multiplied by at most this.
+    # A network that values moves takes in this many logits more in self-play. On a new pack, its policy may
+    # rule out the very moves that it should learn.
+    extra_reach: float = 0
 
     def rates(self, done: float, step: int) -> Rates:
         """`done` is the share of the training that is over, and `step` counts within a lesson.
@@ -55,4 +58,4 @@ class Recipe:
 
 
 RECIPE = Recipe()
-VALUING_RECIPE = Recipe(lesson_seconds=12, least_replicas=2, batch=4096, rate=2e-3, value=25)
+VALUING_RECIPE = Recipe(lesson_seconds=12, least_replicas=2, batch=4096, rate=2e-3, value=25, extra_reach=100)

@@ -5,6 +5,7 @@ policy learns to foresee which moves that value will prefer.
 """
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,8 @@ from balance_strategies.network.experience import Experience
 from balance_strategies.network.layers import Network
 from balance_strategies.network.observer import Observer
 from balance_strategies.training.backward import Backward
-from balance_strategies.training.learner import Learner, random_weights
+from balance_strategies.training.learner import Learner, Optimiser, random_weights
+from balance_strategies.training.optimisers import direction, new_state
 from balance_strategies.training.recipe import Rates
 
 LOGITS_PER_UNIT = 2  # One unit of value is worth this many logits.
@@ -72,6 +74,13 @@ def follow_values(experience: Experience, work: Backward, unit: float) -> None:
 
 class TemporalDifference(Learner):
     loss_kernels = find_errors, follow_values
+
+    def _new_optimisers(self) -> list[Optimiser]:
+        """An observer's inputs are few enough for the whole eigenbasis. Momentum steadies the values, whose
+        small differences decide the moves.
+        """
+        layers = self._first, self._dense, self._output, self._moves
+        return [partial(direction, new_state(layer.shape)) for layer in layers]
 
     def gradient(self, unit: float, rates: Rates) -> list[NDArray[Any]]:
         """The gradient for the experience and its `rewards`. `unit` is a small difference in value."""

@@ -57,7 +57,8 @@ class Lesson:
     def batch(self) -> int:
         """A step learns from about this many decisions."""
         if self.scenario.game.roster.observer:
-            return self.recipe.batch
+            # The steps share the decisions evenly, so that a short lesson plays the games that were planned.
+            return max(1, self.decisions // max(1, round(self.decisions / self.recipe.batch)))
         costs = self.scenario.costs
         per_game = costs.seconds_per_game(self.scenario.setup) * costs.training_factor
         affordable = _STEP_SECONDS / per_game * costs.decisions_per_seat * self.scenario.players

@@ -47,7 +47,7 @@ def test_the_verdict_is_no_surer_than_the_games(shares, games, verdict, stronger
 def test_the_line_gives_every_rival_and_the_level():
     assert said(check_of((0.3, 0.54, 0.53))) == (
         "Alone at a table of 'learned', where 50% is level, 'greedy' wins 30% (±3), the same player with "
-        "look-ahead 54% (±3) and a challenger trained to beat it 53% (±3). None of them is clearly stronger, "
+        "look-ahead 54% (±3) and a challenger trained to beat it 53% (±3). No rival is clearly stronger, "
         "and a gain of 8 percentage points is ruled out."
     )
 

@@ -102,9 +102,9 @@ def _verdict(check: PlayersCheck, name: str, seated: str) -> str:
     if check.is_never_won:
         return f"Nobody wins, so that does not show how good '{name}' is."
     if check.verdict == "unbeaten":
-        return f"None of them is clearly stronger, and a gain of {_margin(check)} is ruled out."
+        return f"No rival is clearly stronger, and a gain of {_margin(check)} is ruled out."
     if check.verdict == "undecided":
-        return f"None of them is clearly stronger, but a gain of {_margin(check)} is not ruled out."
+        return f"No rival is clearly stronger, but a gain of {_margin(check)} is not ruled out."
     stronger = [_called(check, rival) for rival in check.stronger_rivals]
     found = f"{upper_first(listed(stronger))} {'is' if len(stronger) == 1 else 'are'} clearly stronger"
     if seated:

@@ -217,9 +217,9 @@ def test_rebalance_confirms_its_edits_with_both_sides_adapted(trainings, game_fi
     assert "network" not in result.summary["trust"].partition(".")[0]
 
 
-def test_another_player_count_gets_its_own_training(trainings):
+def test_another_player_count_adapts_the_players_of_the_first(trainings):
     balance.compare(game=HARBOUR, players=2, with_="players=3", **SMALL)
-    assert [(training.scenario.players, training.start) for training in trainings] == [(2, ()), (3, ())]
+    assert [(training.scenario.players, len(training.start)) for training in trainings] == [(2, 0), (3, 4)]
 
 
 def test_a_search_plays_its_candidates_with_the_base_players(trainings):

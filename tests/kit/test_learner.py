@@ -46,6 +46,39 @@ def play_game(game, pack):
         first, second = game.ask_all([Move.STEP, Move.JUMP])
         game.points[0 if first == second else 1] += 1
 """
+# Each seat lays a card face down. The cards score as they are laid, or all with the last seat's move.
+LAYING = """
+class Settings:
+    scores_at_once: bool = False
+    cards: Table[Card]
+class Player:
+    points: int
+    hand: Hand[Card]
+    laid: Hand[Card]
+class Game(Position):
+    players: Players[Player]
+    deck: Deck[Card]
+class Move(NamedTuple):
+    card: Card
+def set_up(game, pack):
+    game.deck.fill(pack.cards)
+    for player in game.players:
+        game.deck.deal(player.hand, 5)
+def list_moves(game, pack):
+    for card in set(game.players[game.seat].hand):
+        yield Move(card)
+def make_move(game, pack, move):
+    game.players[game.seat].hand.remove(move.card)
+    game.players[game.seat].laid.add(move.card)
+    for player in game.players:
+        if len(player.laid) > 0 and (pack.scores_at_once or game.seat == 1):
+            player.points += pack.cards[player.laid.pop()].cost * game.round_number
+    game.next_seat()
+def is_over(game, pack):
+    return game.round_number > 3
+def score(game, pack, seat):
+    return game.players[seat].points
+"""
 # Whoever jumps ends the game and loses it.
 STALLING = """
 MOST_MOVES = 60
@@ -94,6 +127,13 @@ def test_what_is_hidden_changes_no_input_and_no_choice(game):
                 seen.add(found := thoughts(adviser, real))
                 assert thoughts(adviser, other) == found
     assert len(seen) > 50
+
+
+@pytest.mark.parametrize("scores_at_once", [True, False])
+def test_a_move_is_not_tried_if_that_would_show_only_the_last_seat_its_gain(game_file, scores_at_once):
+    scenario = table(game_file(LAYING), changes=[f"scores_at_once={scores_at_once}"])
+    (network,) = finished(self_play(scenario, 20_000))
+    assert ("move gains: 0 to 1" in network.move_inputs) == scores_at_once
 
 
 def test_a_rivals_sealed_choice_changes_no_input_and_no_choice(game_file):

@@ -19,7 +19,7 @@ from balance_strategies.core.restriction import Restriction
 from balance_strategies.kit.rewards import first_traits, write_rewards
 from balance_strategies.kit.roster import OwnRoster
 from balance_strategies.kit.symmetry import SeatTest
-from balance_strategies.kit.trying import idle_kinds
+from balance_strategies.kit.trying import idle_kinds, uneven_kinds
 from balance_strategies.network.experience import MAX_DECISIONS, clear_experience
 from balance_strategies.network.layers import Layers, Network, install, valuing_layers
 from balance_strategies.roster import Strategy, seat_layers
@@ -340,8 +340,10 @@ class _PolicyPupil(_Pupil):
         self._traits["sees_seat"] = float(self._seat_test.tells_seats_apart)
 
     def _stop_idle_trying(self) -> None:
-        """Forget the inputs of the kinds of move whose trials show nothing that the move itself does not."""
-        learner, idle = self._learner, idle_kinds(self._learner.experience, self._layout.encoder)
+        """Forget the inputs of the kinds of move whose trials show nothing new, or favour a seat."""
+        learner, encoder = self._learner, self._layout.encoder
+        idle = idle_kinds(learner.experience, encoder)
+        idle += uneven_kinds(learner.experience, encoder) if encoder["has_secrets"] else []
         is_kept = ~np.isin(
             learner.move_rows, [row for kind in idle for row in self._layout.trial_inputs[kind]]
         )

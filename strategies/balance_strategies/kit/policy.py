@@ -150,6 +150,11 @@ def outcome_of(keys: Any) -> Any:
     return np.where(keys >> 2 * _FIELD_BITS & _FIELD_MASK == _RIVAL, keys ^ _RIVAL << 2 * _FIELD_BITS, keys)
 
 
+def shows_gain(keys: Any) -> Any:
+    """Whether each trial changed the seat's own score."""
+    return keys >> _FIELD_BITS & _FIELD_MASK != _MAX_GAIN
+
+
 @kernel
 def kind_of(encoder: Encoder, move: int) -> int:
     return (detail_of(move, encoder.kind_detail) if encoder.kind_detail != NONE else 0) - encoder.lowest_kind

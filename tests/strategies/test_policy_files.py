@@ -79,6 +79,6 @@ def test_a_bad_file_is_refused_by_name(pig, name, tmp_path):
 def test_a_built_in_game_refuses_the_format(pig, tmp_path):
     (tmp_path / "mine.npz").write_bytes(edited(pig[2], header={"game": RHINO.game}))
     with pytest.raises(
-        InputError, match=r"mine.npz is in network format 2, which rhino-hero does not play by"
+        InputError, match=r"mine.npz is a network for a user's game, which rhino-hero cannot play by"
     ):
         RHINO.strategy(str(tmp_path / "mine.npz"))

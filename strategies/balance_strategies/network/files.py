@@ -146,7 +146,7 @@ def _sound_weights(arrays: dict[str, Any], ending: str, member: FirstHeader | Me
 def read_network(content: bytes, game: str, observer: Observer, where: str = "The network") -> Network:
     """The network in a file that values moves. An input of the observer's that it lacks gets zeros."""
     inputs, move_inputs, weights, traits, stages = read_networks(content, game, where)[0]
-    require(bool(stages), f"{where} plays by a policy alone, which {game} does not.")
+    require(bool(stages), f"{where} is a network for a user's game, which {game} cannot play by.")
     known = set(inputs) <= set(observer.input_names) and set(move_inputs) <= set(observer.move_input_names)
     questions = {name.rpartition(".")[0] for name in traits if "." in name}
     require(

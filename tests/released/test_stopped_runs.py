@@ -54,7 +54,7 @@ def survey(summary):
 
 
 def test_every_study_of_that_release_has_a_stopped_run():
-    assert set(STUDIES) - set(RUNS) == {"train", "rebalance", "checkup", "factions", "difficulty"}
+    assert set(STUDIES) - set(RUNS) == {"train", "rebalance", "checkup", "factions", "difficulty", "plans"}
 
 
 @pytest.mark.parametrize("name", RUNS)

@@ -252,7 +252,7 @@ class _PolicyPupil(_Pupil):
         self._layers["patience"] = self._most_moves
         self._seat_test = SeatTest(self._players)
         if lesson.network:
-            network = softened(lesson.network, self._recipe.rates(lesson.span[0], 0).entropy)
+            network = softened(lesson.network, self._recipe.rates(lesson.span[0], 0).entropy, self._steps)
             self._traits = network.traits | {"sharpness": 1.0}
             self._learner = ActorCritic(*self._layout.fitted(network), *self._sizes)
             self._layers["tried_kinds"] = self._layout.tried_kinds(self._learner.move_rows)

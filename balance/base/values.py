@@ -1,5 +1,6 @@
 """Reads the values of options, as typed on a command line or passed from Python."""
 
+import hashlib
 import math
 import os
 import re
@@ -55,6 +56,11 @@ def parse_int(value: Any, option: str, low: int, high: int) -> int:
 
 def seed_or_fresh(seed: int | None) -> int:
     return secrets.randbelow(_FRESH_SEEDS) if seed is None else parse_int(seed, "--seed", 0, _MAX_SEED)
+
+
+def derived_seed(seed: int, purpose: str) -> int:
+    """A seed for games that share no luck with those of `seed`, and yet follow from it."""
+    return int(hashlib.sha256(f"{seed} {purpose}".encode()).hexdigest()[:12], 16)
 
 
 def thread_count(threads: int | None) -> int:

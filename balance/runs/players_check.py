@@ -4,7 +4,6 @@ The challenger is one of their networks, trained on only to beat them. What it g
 distance from an equilibrium, which needs no knowledge of the game.
 """
 
-import hashlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ from functools import cached_property
 from statistics import median_high
 from typing import cast
 
+from balance.base.values import derived_seed
 from balance.runs.engine.executor import Executor
 from balance.runs.matches import Match, Stages, seeds_within
 from balance.runs.playing import Reductions, Stage
@@ -59,7 +59,7 @@ def check_players(
     scenario, seconds = training.scenario, check_seconds(training.total_seconds)
     if may_train_on:
         networks = sound_networks(training, networks, executor, on_work)
-    trial = PlayersTrial(scenario, networks, seconds, _seed(training.seed, "check"))
+    trial = PlayersTrial(scenario, networks, seconds, derived_seed(training.seed, "check"))
     found, rivals = trial.play(executor, on_work)
     league = tuple(rivals[rival.name] for rival in found.stronger_rivals if rival.name != LOOK_AHEAD)
     if not (league and may_train_on):
@@ -67,12 +67,12 @@ def check_players(
     longer = replace(
         training,
         seconds=training.seconds * _TRAINING_ON,
-        seed=_seed(training.seed, "training on"),
+        seed=derived_seed(training.seed, "training on"),
         start=networks,
         league=league,
     )
     *_, networks = longer.run(executor, on_work)
-    again = PlayersTrial(scenario, networks, seconds, _seed(training.seed, "second check"))
+    again = PlayersTrial(scenario, networks, seconds, derived_seed(training.seed, "second check"))
     found, mixing = again.play(executor, on_work)[0], _with_sharpness(networks, 1.0)
     is_exploited = any(rival.name == CHALLENGER for rival in found.stronger_rivals)
     if is_exploited and networks[0].traits["sharpness"] > 1:
@@ -100,7 +100,7 @@ def sound_networks(training: SelfPlay, networks: Networks, executor: Executor, o
     if len(networks) <= _LEAST_NETWORKS:
         return networks
     seconds = _RANKING * check_seconds(training.total_seconds)
-    trial = PlayersTrial(training.scenario, networks, seconds, _seed(training.seed, "ranking"))
+    trial = PlayersTrial(training.scenario, networks, seconds, derived_seed(training.seed, "ranking"))
     found = trial.of_each_network(executor, on_work)
     least = median_high(rival.gain.value for rival in found.rivals) - found.margin
     pairs = zip(networks, found.rivals, strict=True)
@@ -116,10 +116,6 @@ def is_stronger(
     matches = [Match(scenario, [each, other], orders, seed, seeds) for each in (other, player)]
     stages = Stages(dict(enumerate(matches)), plays_for_stakes(scenario, networks_in(scenario, player)))
     return stages.gain(_play([stages.change], executor, on_work)).low > 0
-
-
-def _seed(seed: int, purpose: str) -> int:
-    return int(hashlib.sha256(f"{seed} {purpose}".encode()).hexdigest()[:12], 16)
 
 
 def of_these_networks(played: Played) -> Played:
@@ -151,7 +147,9 @@ class PlayersTrial:
     def _challenge(self) -> SelfPlay:
         """Where there are no rivals to exploit, the challenger simply trains for longer."""
         scenario, start = self.scenario, (self.networks[self.seed % len(self.networks)],)
-        challenge = SelfPlay(scenario, self.seconds * _CHALLENGING, _seed(self.seed, CHALLENGER), start)
+        challenge = SelfPlay(
+            scenario, self.seconds * _CHALLENGING, derived_seed(self.seed, CHALLENGER), start
+        )
         rival = challenge.player(self.networks) if scenario.contest.has_rivals(scenario.players) else None
         return replace(challenge, rival=rival)
 

@@ -3,12 +3,12 @@
 A shipped game may offer more, as `QUESTIONS` in the `questions.py` of its folder.
 """
 
-import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
+from balance.base.values import derived_seed
 from balance.runs.plan import Work
 from balance.runs.run import Run
 from balance.scenarios.batch import Batch
@@ -37,7 +37,7 @@ class Budget:
     seed: int
 
     def fresh_seed(self, purpose: str) -> int:
-        return int(hashlib.sha256(f"{self.seed} {purpose}".encode()).hexdigest()[:12], 16)
+        return derived_seed(self.seed, purpose)
 
 
 class Question(ABC, Generic[Found]):

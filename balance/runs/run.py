@@ -1,6 +1,5 @@
 """One run of a study: its plan, the games that it plays, and the folder that it fills."""
 
-import hashlib
 import logging
 import math
 from collections import Counter
@@ -16,6 +15,7 @@ from balance.base.flags import command_line
 from balance.base.options import StudyOptions
 from balance.base.progress import Progress
 from balance.base.values import (
+    derived_seed,
     seed_or_fresh,
     thread_count,
     user_path,
@@ -89,7 +89,7 @@ class Run:
 
     def fresh_seed(self, purpose: str) -> int:
         """A seed for games that share no luck with the run's own, and yet follow from its seed."""
-        return int(hashlib.sha256(f"{self.seed} {purpose}".encode()).hexdigest()[:12], 16)
+        return derived_seed(self.seed, purpose)
 
     def plan(
         self,

@@ -18,6 +18,7 @@ from balance.scenarios.batch import GAMES_AND_SEATS, MOVES, TAKINGS, Batch
 from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import Order, lone_orders_in
+from balance.studies.shared.appraisal import play_what_ends
 from balance_reports.evidence.progress import judged_by
 from balance_reports.evidence.restrictions import Element, Members, RestrictedPlay, restricted_play
 from balance_sim.core.errors import GameStoppedError
@@ -152,13 +153,10 @@ class RestrictedSeat:
 
 def played_to_the_end(run: Run, reductions: Iterable[Reduction[Any]]) -> Played:
     """Play the reductions, but for any in which a restriction keeps a game from ending."""
-    wanted, played = list(reductions), Played()
+    wanted = list(reductions)
     with suppress(GameStoppedError):
         return run.play(wanted)
-    for reduction in wanted:
-        with suppress(GameStoppedError):
-            played = run.play([reduction])
-    return played
+    return play_what_ends(run, [[reduction] for reduction in wanted])
 
 
 def plays_in(

@@ -216,6 +216,14 @@ class Sample:
         """A copy that knows each network's part of it."""
         return replace(self, by_network=tuple((part.count, part.total) for part in parts))
 
+    def with_any_of(self, events: Sequence["Sample"]) -> "Sample":
+        """Out of this sample's games, those with one of some events, of which a game can have only one."""
+        parts = [
+            Sample.of_events(sum(event.by_network[network][1] for event in events), games)
+            for network, (games, _) in enumerate(self.by_network)
+        ]
+        return Sample.of_events(sum(event.total for event in events), self.count).split_into(parts)
+
     def out_of(self, games: "Sample") -> "Sample":
         """A copy over all those games, in which the ones that it lacks count as 0."""
         parts = zip(games.by_network, self.by_network if self.count else repeat((0, 0.0)), strict=False)

@@ -112,11 +112,7 @@ class Outcomes(Evidence):
 
     def _share(self, shares: Mapping[Any, Sample], values: Iterable[Any]) -> Estimate:
         hits = [shares[value] for value in values if value in shares]
-        parts = [
-            Sample.of_events(sum(hit.by_network[network][1] for hit in hits), games)
-            for network, (games, _) in enumerate(next(iter(shares.values())).by_network)
-        ]
-        return Sample.of_events(sum(hit.total for hit in hits), self.sums.games).split_into(parts).share()
+        return next(iter(shares.values())).with_any_of(hits).share()
 
 
 class CountsEvidence(Evidence):

@@ -1,7 +1,7 @@
 """How often each set-up of a co-operative game is won, and how and when it is lost."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
 
@@ -91,7 +91,7 @@ class Cell(Rates):
         """The games that were lost by each round or move, out of all the games."""
         found = self.endings.shares("games", f"lost in {clock}")
         found.pop(_NOT_LOST, None)
-        return {time: _together(own for at, own in found.items() if at <= time) for time in found}
+        return {time: found[time].with_any_of([found[at] for at in found if at <= time]) for time in found}
 
     def rounds(self, *, won: bool) -> dict[int, int]:
         """How many of the won games, or of the lost ones, ended in each round."""
@@ -104,14 +104,6 @@ class Cell(Rates):
 
     def values_of(self, figure: str, *, won: bool) -> set[int]:
         return {value for is_won, value in self.endings.counts("games", _WON, figure) if is_won == won}
-
-
-def _together(events: Iterable[Sample]) -> Sample:
-    """Any one of some events, of which a game can have only one."""
-    first, *others = every = list(events)
-    networks = zip(*(event.by_network for event in every), strict=True)
-    parts = [Sample.of_events(sum(hits for _, hits in own), own[0][0]) for own in networks]
-    return Sample.of_events(first.total + sum(event.total for event in others), first.count).split_into(parts)
 
 
 def causes_of(figures: Sequence[FigureInfo], cells: Sequence[Cell]) -> list[Cause]:
